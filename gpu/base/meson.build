@@ -6,6 +6,7 @@ gpu_sources += files(
   'host-memory.c',
   'json.c',
   'pages.c',
+  'ranges.c',
   'saving.c',
   'text-format.c',
   'text.c',

@@ -46,14 +46,18 @@ commit_piece (WgAllocation *allocation, WgMaps *maps, WgRegion piece, uint32_t e
        !find_written (maps, piece, element_bytes, &is_written, error)))
     return FALSE;
 
-  WgMaps *checked = wg_maps_get_checked (maps);
-  if (checked->leftovers != NULL) {
-    is_written = is_written != NULL ? is_written : memset (g_malloc (bytes), TRUE, bytes);
-    checked->engine->clear_undefined (checked, piece.buffer, offset, bytes, is_written);
-  }
   if (allocation->host_data != NULL)
     update_host (allocation, offset, bytes, values);
   wg_contents_write (&allocation->contents, offset, bytes, values, is_written);
+
+  /* An undefined value takes the place of whatever was there, so its bytes count as unwritten again. */
+  WgMaps *checked = wg_maps_get_checked (maps);
+  if (checked->leftovers != NULL && checked->leftovers->len > 0) {
+    g_autofree uint8_t *is_unwritten = g_malloc (bytes);
+    wg_contents_flag_unwritten (allocation->contents, offset, bytes, is_unwritten);
+    checked->engine->flag_undefined (checked, piece.buffer, offset, bytes, is_unwritten);
+    wg_contents_replace (&allocation->contents, offset, bytes, values, is_unwritten);
+  }
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* What a launch left behind, for the whole grid. It stays in the engine that made it. */
 #pragma once
 
+#include "gpu/base/ranges.h"
 #include "gpu/model/finding.h"
 #include "gpu/model/layer.h"
 
@@ -39,17 +40,18 @@ typedef struct {
   gboolean (*is_untouched) (WgMaps *self, WgRegion region);
   /* Optional. The array's values where they lie on a GPU, or NULL. The maps own them. */
   GBytes *(*get_gpu_values) (WgMaps *self, uint32_t array);
-  /* Optional. @flags has one for each of @bytes from @offset on; it clears those in which an undefined value
+  /* Optional. @flags has one for each of @bytes from @offset on; it sets those in which an undefined value
    * was stored. */
-  void (*clear_undefined) (WgMaps *self, uint32_t array, uint64_t offset, uint64_t bytes, uint8_t *flags);
+  void (*flag_undefined) (WgMaps *self, uint32_t array, uint64_t offset, uint64_t bytes, uint8_t *flags);
 } WgMapsClass;
 
-/* An undefined value that a launch has copied into an array. It is a mistake if that is ever taken as a
- * result. */
+/* Undefined values that a launch has left in an array. They are a mistake if they are ever taken as a result.
+ */
 typedef struct {
   uint32_t array;
-  uint64_t offset;
-  WgFinding finding;
+  WgRanges *ranges;
+  gboolean is_computed; /* and not merely copied there */
+  WgFinding finding;    /* for the first of them */
 } WgLeftover;
 
 /* The first member of each engine's own struct. */
@@ -61,7 +63,7 @@ struct WgMaps {
   /* Only the simulator can tell these. */
   gboolean blocks_interact; /* a block used a location that another wrote */
   gboolean has_deadlock;    /* it ended with a block's threads all waiting for each other */
-  GArray *leftovers;        /* of WgLeftover, the first in each array; or NULL */
+  GArray *leftovers;        /* of WgLeftover; or NULL */
   WgMaps *simulated;        /* in a GPU's maps: those of the simulator beside it, if they have leftovers */
 };
 

@@ -89,7 +89,7 @@ wg_allocation_details_free (void *details)
   g_autofree WgAllocationDetails *self = details;
   g_ptr_array_unref (self->uses);
   g_free (self->watch);
-  g_free (self->leftover.finding.message);
+  g_clear_pointer (&self->leftovers, g_array_unref);
   g_free (self->output.swapped_axes);
   if (self->mapping == NULL)
     return;

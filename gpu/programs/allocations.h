@@ -1,9 +1,9 @@
 /* A program's allocations: device memory, with what only a program's calls tell about it. */
 #pragma once
 
+#include "gpu/base/ranges.h"
 #include "gpu/engine/memory.h"
 #include "gpu/model/finding.h"
-#include "gpu/programs/ranges.h"
 #include "gpu/programs/runtime/protocol.h"
 
 /* A file in memory that both processes map. After its head it holds the managed and pinned allocations. */
@@ -28,11 +28,12 @@ typedef struct {
   char *swapped_axes;   /* the clause that says so, or NULL */
 } WgOutput;
 
-/* An undefined value that a launch has copied into an allocation. outputs.c keeps this. */
+/* Undefined values that a launch has left in an allocation. leftovers.c keeps these. */
 typedef struct {
-  WgFinding finding; /* its message is NULL if there is none */
-  uint64_t offset;
+  WgFinding finding;
+  WgRanges *ranges;
   uint32_t group;
+  gboolean is_unused_result; /* they were computed, and nothing has looked at the allocation since */
 } WgHeldLeftover;
 
 /* Calls that look like slips, unless something later explains them. slips.c keeps this. */
@@ -82,7 +83,7 @@ typedef struct {
   gboolean is_too_small; /* and a finding has said why */
   gboolean was_copied_to;
   WgOutput output;
-  WgHeldLeftover leftover;
+  GArray *leftovers; /* of WgHeldLeftover; or NULL */
   WgSlips slips;
 } WgAllocationDetails;
 

@@ -217,9 +217,8 @@ explain_unwritten (WgServer *self, const WgFinding *finding, WgAllocation *alloc
   return wg_server_describe_short_fill (self, allocation);
 }
 
-/* NULL if it is about none. */
-static WgAllocation *
-find_allocation (const WgServer *self, const WgLaunch *launch, const WgFinding *finding)
+WgAllocation *
+wg_server_find_subject (const WgServer *self, const WgLaunch *launch, const WgFinding *finding)
 {
   gboolean has_one = finding->array < launch->n_arrays && launch->arrays[finding->array].address != 0;
   return has_one ? wg_device_memory_find (self->memory, launch->arrays[finding->array].address, 0) : NULL;
@@ -230,7 +229,7 @@ static char *
 explain_finding (WgServer *self, const WgLaunch *launch, const WgFinding *finding, gboolean *has_cause)
 {
   gboolean is_overrun = finding->kind == WG_FINDING_OUT_OF_BOUNDS;
-  WgAllocation *allocation = find_allocation (self, launch, finding);
+  WgAllocation *allocation = wg_server_find_subject (self, launch, finding);
   if (allocation == NULL || (!is_overrun && finding->kind != WG_FINDING_UNINITIALIZED_READ))
     return g_strdup (finding->message);
 
@@ -261,12 +260,13 @@ wg_server_explain_run (WgServer *self, const WgProgramKernel *kernel, const WgRu
   for (guint i = 0; i < run->report->findings->len; i++) {
     WgFinding finding = *get_finding (run->report, i);
     gboolean has_cause = FALSE;
-    if (kernel->is_library_code && !wg_finding_kind_is_error (finding.kind))
+    if ((kernel->is_library_code && !wg_finding_kind_is_error (finding.kind)) ||
+        wg_server_blame_leftover (self, run->launch, &finding))
       continue;
     finding.message = explain_finding (self, run->launch, &finding, &has_cause);
     if (has_cause) {
       WgAllocationDetails *details =
-          wg_allocation_get_details (find_allocation (self, run->launch, &finding));
+          wg_allocation_get_details (wg_server_find_subject (self, run->launch, &finding));
       details->is_spoilt = TRUE;
       details->is_too_small |= finding.kind == WG_FINDING_OUT_OF_BOUNDS;
     }

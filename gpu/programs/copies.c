@@ -363,13 +363,16 @@ look_for_slips (WgServer *self, const Copy *copy)
   const End *from = &copy->from;
   if (from->allocation != NULL) {
     wg_server_note_fetch (self, call, from->allocation, from->ranges);
-    if (is_on_host (to))
-      wg_server_check_fetch (self, call, from->allocation, from->ranges);
+    wg_allocation_note_taken (from->allocation);
+  }
+  if (from->allocation != NULL && is_on_host (to)) {
+    wg_server_check_fetched_leftovers (self, from->allocation, from->ranges);
+    wg_server_check_fetch (self, call, from->allocation, from->ranges);
   }
   if (to->allocation == NULL)
     return;
 
-  wg_allocation_note_overwritten (to->allocation, to->ranges);
+  wg_allocation_note_copy (to->allocation, to->ranges, from->allocation, from->ranges);
   wg_server_note_fill (self, call, to->allocation, to->ranges);
   if (copy->is_memset)
     wg_server_note_memset (self, call, to->allocation, (uint32_t) copy->question->request.numbers[6]);

@@ -4,9 +4,9 @@
  * runs it again when it is asked for something that the first run did not tell. */
 #pragma once
 
+#include "gpu/base/ranges.h"
 #include "gpu/jobs/job.h"
 #include "gpu/programs/program-kernel.h"
-#include "gpu/programs/ranges.h"
 
 typedef struct {
   WgRanges *reads; /* these two are NULL while they are not known */

@@ -248,6 +248,7 @@ static void
 take_results (WgServer *self, const Launching *launching, const WgRun *run)
 {
   wg_server_store_registered (self, launching->launch);
+  wg_server_note_leftovers (self, launching->kernel, run, launching->index);
   wg_server_note_outputs (self, launching->kernel, run, launching->index);
   wg_server_note_launch (self, launching->kernel, launching->launch);
   keep_output (self, run->report);

@@ -113,6 +113,7 @@ void
 wg_server_conclude_allocation (WgServer *self, WgAllocation *allocation)
 {
   wg_server_check_overrun (self, allocation);
+  wg_server_check_last_leftovers (self, allocation);
   wg_server_check_output_in_place (self, allocation);
   wg_server_judge_slips (self, allocation);
 }

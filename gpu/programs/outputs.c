@@ -1,8 +1,7 @@
 /* Judges the parts of a buffer that its kernel left unwritten, once the host fetches them.
  *
  * Borders, compaction and partial sums leave such parts on purpose, so that is only advice. It is a mistake
- * if the grid's axes look swapped, or if the kernel wrote nothing at all. So is an undefined value that a
- * kernel has copied there. */
+ * if the grid's axes look swapped, or if the kernel wrote nothing at all. */
 #include "gpu/programs/server.h"
 
 #include "gpu/jobs/verdicts/verdicts.h"
@@ -22,68 +21,10 @@ may_keep_tally (const WgProgramKernel *kernel, const WgLaunch *launch)
   return FALSE;
 }
 
-static void
-note_leftovers (WgServer *self, const WgProgramKernel *kernel, const WgRun *run, uint32_t index)
-{
-  const WgLaunch *launch = run->launch;
-  for (uint32_t i = 0; i < launch->n_arrays; i++) {
-    WgAllocation *allocation = wg_device_memory_find (self->memory, launch->arrays[i].address, 0);
-    WgHeldLeftover *held = allocation == NULL ? NULL : &wg_allocation_get_details (allocation)->leftover;
-    if (held != NULL && held->finding.message != NULL &&
-        wg_kernel_accesses_find (&kernel->accesses, launch, i) & WG_MAY_STORE &&
-        !wg_contents_has_unwritten (allocation->contents, held->offset, 1))
-      g_clear_pointer (&held->finding.message, g_free);
-  }
-
-  const GArray *leftovers = kernel->is_library_code ? NULL : wg_maps_get_checked (run->maps)->leftovers;
-  for (guint i = 0; leftovers != NULL && i < leftovers->len; i++) {
-    const WgLeftover *leftover = &g_array_index (leftovers, WgLeftover, i);
-    WgAllocation *allocation =
-        wg_device_memory_find (self->memory, launch->arrays[leftover->array].address, 0);
-    WgHeldLeftover *held = allocation == NULL ? NULL : &wg_allocation_get_details (allocation)->leftover;
-    if (held == NULL || held->finding.message != NULL)
-      continue;
-    *held = (WgHeldLeftover){ leftover->finding, leftover->offset, index };
-    held->finding.message = wg_server_explain_leftover (self, launch, &leftover->finding);
-    wg_allocation_get_details (allocation)->is_spoilt |= held->finding.message == NULL;
-  }
-}
-
-static gboolean
-holds_leftover (WgAllocation *allocation, const WgRanges *ranges)
-{
-  const WgHeldLeftover *held = &wg_allocation_get_details (allocation)->leftover;
-  uint64_t offset = 0;
-  return held->finding.message != NULL &&
-         (ranges == NULL || wg_ranges_meet (ranges, (WgRange){ held->offset, held->offset + 1 }, &offset));
-}
-
-void
-wg_allocation_note_overwritten (WgAllocation *self, const WgRanges *ranges)
-{
-  if (holds_leftover (self, ranges))
-    g_clear_pointer (&wg_allocation_get_details (self)->leftover.finding.message, g_free);
-}
-
-/* NULL stands for all its bytes. */
-static void
-check_leftover (WgServer *self, WgAllocation *allocation, const WgRanges *taken)
-{
-  WgAllocationDetails *details = wg_allocation_get_details (allocation);
-  if (details->is_spoilt || !holds_leftover (allocation, taken))
-    return;
-  const WgLaunchGroup *group = self->execution->launches->pdata[details->leftover.group];
-  wg_server_note_launch_error (self);
-  wg_report_add_finding (group->report, details->leftover.finding);
-  details->leftover.finding.message = NULL;
-  details->is_spoilt = TRUE;
-}
-
 void
 wg_server_note_outputs (WgServer *self, const WgProgramKernel *kernel, const WgRun *run, uint32_t index)
 {
   const WgLaunch *launch = run->launch;
-  note_leftovers (self, kernel, run, index);
   for (uint32_t i = 0; i < launch->n_buffers; i++) {
     /* No kernel writes a struct's padding, and few write all its members. */
     const WgLaunchArray *buffer = &launch->arrays[i];
@@ -144,7 +85,6 @@ wg_server_check_fetch (WgServer *self, WgCallSite call, WgAllocation *allocation
 {
   const WgAllocationDetails *details = wg_allocation_get_details (allocation);
   const WgOutput *output = &details->output;
-  check_leftover (self, allocation, fetched);
   WgLaunchGroup *group = find_writer (self, allocation);
   uint64_t n_fetched = 0;
   uint64_t n_unwritten = 0;
@@ -176,10 +116,6 @@ wg_server_check_fetch (WgServer *self, WgCallSite call, WgAllocation *allocation
 void
 wg_server_check_output_in_place (WgServer *self, WgAllocation *allocation)
 {
-  /* Host code may have written over it since, which its flag would show. */
-  uint64_t offset = wg_allocation_get_details (allocation)->leftover.offset;
-  if (allocation->host_data != NULL && wg_contents_has_unwritten (allocation->contents, offset, 1))
-    check_leftover (self, allocation, NULL);
   if (allocation->host_data == NULL || wg_allocation_get_details (allocation)->output.swapped_axes == NULL ||
       find_writer (self, allocation) == NULL)
     return;

@@ -205,6 +205,8 @@ cudaError_t wg_server_launch (WgServer *self, WgQuestion *question);
 cudaError_t wg_run_find_fault (const WgRun *run);
 /* A copy of @run's report that names what the host did to cause its findings, and leaves out their echoes. */
 WgReport *wg_server_explain_run (WgServer *self, const WgProgramKernel *kernel, const WgRun *run);
+/* The allocation that @finding is about, or NULL. */
+WgAllocation *wg_server_find_subject (const WgServer *self, const WgLaunch *launch, const WgFinding *finding);
 /* The message for the @finding of a leftover, with its cause; or NULL if it only echoes a mistake. */
 char *wg_server_explain_leftover (WgServer *self, const WgLaunch *launch, const WgFinding *finding);
 /* Nothing more is said about the contents of what @launch should have written. */
@@ -215,9 +217,23 @@ void wg_server_spoil_outputs (WgServer *self, const WgProgramKernel *kernel, con
 void wg_server_note_outputs (WgServer *self, const WgProgramKernel *kernel, const WgRun *run, uint32_t index);
 void wg_server_check_fetch (WgServer *self, WgCallSite call, WgAllocation *allocation,
                             const WgRanges *fetched);
-void wg_allocation_note_overwritten (WgAllocation *self, const WgRanges *ranges);
 /* For memory that the host reads without a copy. */
 void wg_server_check_output_in_place (WgServer *self, WgAllocation *allocation);
+
+/* leftovers.c */
+/* Call it when @run, of the group with this @index, has been committed and its findings explained. */
+void wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, const WgRun *run,
+                               uint32_t index);
+/* If @finding reads an undefined value that an earlier launch left, this reports that one and returns TRUE.
+ */
+gboolean wg_server_blame_leftover (WgServer *self, const WgLaunch *launch, const WgFinding *finding);
+/* Something has made use of its contents, or of a part of them. */
+void wg_allocation_note_taken (WgAllocation *self);
+/* @from is NULL for a memset, and for a copy from the host. */
+void wg_allocation_note_copy (WgAllocation *to, WgRanges *filled, WgAllocation *from, const WgRanges *taken);
+void wg_server_check_fetched_leftovers (WgServer *self, WgAllocation *allocation, const WgRanges *fetched);
+/* At the end of its life, for what the host may have read in place, and for results that nothing used. */
+void wg_server_check_last_leftovers (WgServer *self, WgAllocation *allocation);
 
 /* slips.c */
 void wg_server_note_fill (WgServer *self, WgCallSite call, WgAllocation *allocation, const WgRanges *filled);

@@ -42,8 +42,7 @@ typedef enum {
 
 /* What the checks are told of the instruction that makes an access. */
 typedef struct {
-  /* A bit for each byte of a load that nothing uses, as when the compiler widened it. A store has them all if
-   * it may only put back what it found, as in d = min (d, e). */
+  /* A bit for each byte of a load that nothing uses, as when the compiler widened it. */
   uint32_t unused_bytes : 16;
   uint32_t role : 2;
   /* A bit for each of threadIdx's and blockIdx's axes along which a store's data may differ, but not its
@@ -52,9 +51,11 @@ typedef struct {
   uint32_t alias : 3;     /* which of several extern shared arrays it names, from 1; or 0 */
   uint32_t is_strong : 1; /* volatile or atomic; for a load, also one that goes past L1 */
   uint32_t observes : 1;  /* a strong read whose value decides something */
-  uint32_t acquires : 1;  /* for a store that is no atomic: it is meant to, as it takes a lock */
+  uint32_t acquires : 1;
   uint32_t releases : 1;
   uint32_t is_block_scoped : 1;
+  uint32_t may_put_back : 1; /* a store of what it found or something else, as in d = min (d, e) */
+  uint32_t takes_lock : 1;   /* a write that marks a lock as taken, after a separate read has found it free */
 } WgTraits;
 
 /* What one request costs, and the least that its bytes could: sectors of global memory, or passes over shared

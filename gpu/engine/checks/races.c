@@ -74,17 +74,11 @@ typedef struct {
   WgLineIndex reported_line; /* a race is counted once for an access and a line, not for each lane */
 } Visit;
 
-static inline gboolean
-takes_lock (const WgAccess *access)
-{
-  return access->kind == WG_ACCESS_STORE && access->traits.acquires;
-}
-
 static inline WgRole
 find_role (const WgRaces *races, const WgAccess *access)
 {
   gboolean signals = races->fences != NULL && access->kind == WG_ACCESS_STORE && access->traits.is_strong &&
-                     !takes_lock (access) &&
+                     !access->traits.takes_lock &&
                      wg_fences_has_released (races->fences, access->warp * WG_WARP_LANES +
                                                                 wg_lanes_first (access->pattern->lanes));
   return signals ? WG_ROLE_SIGNALS : access->traits.role;
@@ -281,7 +275,8 @@ judge (Visit *visit, WgStamp earlier, uint64_t granule)
 {
   int64_t offset = (int64_t) (granule << visit->shadow->granule_bits);
   WgClash clash = judge_kinds (earlier, visit->stamp);
-  if (takes_lock (visit->access) && is_load (earlier, WG_ROLE_SPINS))
+  if (visit->access->traits.takes_lock && visit->access->kind == WG_ACCESS_STORE &&
+      is_load (earlier, WG_ROLE_SPINS))
     clash = WG_CLASH_PLAIN_LOCK;
   if (clash == WG_CLASH_RACE && visit->races->fences != NULL)
     clash = judge_by_signals (visit, earlier, granule);
@@ -570,6 +565,19 @@ store_granule (Visit *visit, uint32_t lane, uint64_t granule, gboolean was_read)
   visit->shadow->writes[granule] = (WgLastWrite){ visit->stamp, 1U << lane };
 }
 
+/* An atomic whose result is ignored cannot tell who was first, so no two threads may take a lock with it. It
+ * is kept among the reads, which the other atomics on the lock do not displace. */
+static void
+take_lock_blindly (Visit *visit, uint64_t granule)
+{
+  WgStampPair *pair = &visit->shadow->reads[granule];
+  WgStamp earlier = pair->latest.kind == visit->stamp.kind ? pair->latest : pair->older;
+  if (earlier.kind == visit->stamp.kind && earlier.line == visit->stamp.line && is_live (visit, earlier))
+    wg_races_report (visit->races, WG_CLASH_PLAIN_LOCK, visit->access,
+                     (int64_t) (granule << visit->shadow->granule_bits), visit->stamp, earlier);
+  *pair = (WgStampPair){ .latest = visit->stamp, .older = visit->stamp };
+}
+
 static void
 change_granule_atomically (Visit *visit, uint64_t granule, gboolean was_read)
 {
@@ -580,6 +588,8 @@ change_granule_atomically (Visit *visit, uint64_t granule, gboolean was_read)
     compare (visit, visit->shadow->reads[granule].latest, granule);
     compare (visit, visit->shadow->reads[granule].older, granule);
   }
+  if (visit->access->traits.takes_lock)
+    take_lock_blindly (visit, granule);
 
   /* One that is atomic only within its block is kept among the reads too, where other blocks' atomics meet
    * it. */
@@ -610,7 +620,7 @@ note_write (const WgRaces *self, WgWatchedArray *array, const WgAccess *access)
 static inline gboolean
 puts_back (const Visit *visit, uint32_t lane, uint64_t granule)
 {
-  return (visit->access->traits.unused_bytes != 0 || visit->races->log->sample != NULL) &&
+  return (visit->access->traits.may_put_back || visit->races->log->sample != NULL) &&
          !wg_lanes_have (visit->access->changed, lane) && !has_concurrent_stores (visit, granule) &&
          (!visit->shadow->starts_unwritten || exists (visit, visit->shadow->writes[granule].stamp));
 }
@@ -620,7 +630,7 @@ advise_on_put_back (const Visit *visit, uint64_t granule)
 {
   const WgStampPair *reads = &visit->shadow->reads[granule];
   WgStamp read = is_unordered (visit, reads->latest) ? reads->latest : reads->older;
-  if (visit->access->traits.unused_bytes != 0 && is_unordered (visit, read))
+  if (visit->access->traits.may_put_back && is_unordered (visit, read))
     wg_races_report (visit->races, WG_CLASH_PUT_BACK, visit->access,
                      (int64_t) (granule << visit->shadow->granule_bits), visit->stamp, read);
 }

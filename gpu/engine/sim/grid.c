@@ -406,7 +406,8 @@ judge_leftovers (Grid *self, WgFindingLog *log)
   for (guint i = 0; leftovers != NULL && i < leftovers->len; i++) {
     const WgLeftover *leftover = &g_array_index (leftovers, WgLeftover, i);
     const WgFinding *made = &leftover->finding;
-    gboolean is_result = log->launch->is_last || log->launch->arrays[leftover->array].is_output;
+    gboolean is_result = (log->launch->is_last || log->launch->arrays[leftover->array].is_output) &&
+                         (i == 0 || leftover[-1].array != leftover->array);
     WgFinding *finding =
         is_result ? wg_finding_log_note (log, made->kind, made->array, made->locations[0], WG_NOWHERE, 1)
                   : NULL;
@@ -427,7 +428,8 @@ write_report (Grid *self, WgReport *report)
   report->complete = report->blocks_checked == n_blocks;
 
   wg_halts_keep_first (&first->log);
-  if (self->plan.follows_values && !self->has_cut && self->end == self->n_blocks)
+  if (self->plan.follows_values && !self->has_cut &&
+      (self->end == self->n_blocks || !first->layout->launch->is_last))
     judge_leftovers (self, &first->log);
   if (first->checks != NULL)
     report_counters (self, first->checks, report);

@@ -108,6 +108,12 @@ take_stored (WgValues *self, const WgWarp *warp, const WgOp *op, uint32_t lane, 
   /* Idle threads often compute with leftovers in shared memory, and nobody looks at what they leave there. */
   if (taint.bits == 0 || place->copy == NULL || !taint.cause.is_computed)
     return taint;
+
+  /* So do programs with the padding of a buffer, which is harmless unless they go on to use the result. */
+  const WgLaunch *launch = self->block->layout->launch;
+  if (!launch->is_last && taint.cause.kind == WG_CAUSE_UNWRITTEN && taint.cause.array < launch->n_arrays &&
+      launch->arrays[taint.cause.array].array.space == WG_SPACE_GLOBAL)
+    return taint;
   wg_values_use (self, warp, op, taint.cause);
   return (WgTaint){ 0 };
 }

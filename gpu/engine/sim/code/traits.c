@@ -80,10 +80,11 @@ describe_read (const WgAnalysis *self, WgOp *op)
 
 /* What has been done at one address, in the ops so far. */
 typedef struct {
-  const WgOp *load; /* the latest */
-  WgOp *test;       /* the latest load that only decides a branch */
-  WgOp *setter;     /* a store of a constant since then */
-  WgOp *chooser;    /* the latest store that may put back what it found */
+  const WgOp *load;  /* the latest */
+  WgOp *test;        /* the latest load that only decides a branch */
+  gboolean has_spun; /* a loop has waited for the value there to change */
+  WgOp *setter;      /* the latest write of a constant since then */
+  WgOp *chooser;     /* the latest store that may put back what it found */
 } History;
 
 /* Whether the function that the nearest call in this @direction from @op names has @pattern in its name. */
@@ -121,10 +122,10 @@ describe_choice (const WgAnalysis *self, WgOp *op, History *history)
   OpRange loop = find_loop (self, op);
   gboolean is_repeated = history->chooser != NULL && !has_op ((OpRange){ history->chooser, op }, is_meeting);
   if (is_repeated)
-    history->chooser->traits.unused_bytes = 0;
+    history->chooser->traits.may_put_back = FALSE;
   else if (loop.start == loop.end || has_op (loop, is_meeting) ||
            self->facts[wg_op_get_address (op)].is_chosen)
-    op->traits.unused_bytes = UINT16_MAX;
+    op->traits.may_put_back = TRUE;
   history->chooser = op;
 }
 
@@ -136,14 +137,8 @@ describe_store (const WgAnalysis *self, WgOp *op, History *history)
 
   WgFacts stored = wg_analysis_join_sources (self, op, 1);
   op->traits.data_axes = stored.data_axes & ~self->facts[wg_op_get_address (op)].axes;
-  if (op->variant != WG_ACCESS_STORE || history->test == NULL || stored.axes != 0 || stored.is_chosen)
-    return;
-
-  op->traits.role = WG_ROLE_SETS;
-  /* To spin, set, and later set again is to take a lock and free it. */
-  if (history->setter != NULL && history->test->traits.role == WG_ROLE_SPINS)
-    history->setter->traits.acquires = TRUE;
-  history->setter = op;
+  if (op->variant == WG_ACCESS_STORE && history->test != NULL && stored.axes == 0 && !stored.is_chosen)
+    op->traits.role = WG_ROLE_SETS;
 }
 
 /* Whether, on the way that @test opens, anything but the @atomic has an effect that may not be repeated. */
@@ -231,6 +226,45 @@ make_key (const WgAnalysis *self, uint32_t value, uint64_t offset)
                                             : wg_signature_mix (self->signatures[value], offset));
 }
 
+/* The operand that a store or an atomic writes or combines. */
+static uint32_t
+get_written (const WgOp *op)
+{
+  return op->call.slots[op->n_results + 1];
+}
+
+/* Whether @op is a loop's wait, by a read or by an atomic that adds or sets no bit. */
+static gboolean
+is_spin (const WgAnalysis *self, const WgOp *op)
+{
+  if (op->kind == WG_OP_STORE || !op->traits.is_strong ||
+      !(self->facts[op->call.slots[0]].uses & WG_USED_TO_BRANCH) || !is_in_quiet_loop (self, op))
+    return FALSE;
+  const WgInput *operand = op->variant == WG_ACCESS_ATOMIC ? find_constant (self, get_written (op)) : NULL;
+  return op->kind == WG_OP_LOAD || (operand != NULL && operand->bits == 0);
+}
+
+/* To spin, set, and later set otherwise is to take a lock and free it. */
+static void
+follow_lock (const WgAnalysis *self, WgOp *op, History *history)
+{
+  gboolean is_blind = op->kind == WG_OP_STORE ||
+                      (op->kind == WG_OP_ATOMIC && op->variant != WG_ACCESS_CAS && !op->traits.observes);
+  if (!is_blind) {
+    history->has_spun = is_spin (self, op);
+    history->setter = NULL;
+    return;
+  }
+
+  WgFacts written = self->facts[get_written (op)];
+  if (!history->has_spun || written.axes != 0 || written.is_chosen)
+    return;
+  if (history->setter != NULL &&
+      make_key (self, get_written (history->setter), 0) != make_key (self, get_written (op), 0))
+    history->setter->traits.takes_lock = TRUE;
+  history->setter = op;
+}
+
 static void
 describe_access (const WgAnalysis *self, WgOp *op, GHashTable *histories)
 {
@@ -254,6 +288,7 @@ describe_access (const WgAnalysis *self, WgOp *op, GHashTable *histories)
     *history = (History){ .test = op, .chooser = history->chooser };
   if (op->kind == WG_OP_LOAD)
     history->load = op;
+  follow_lock (self, op, history);
 }
 
 void

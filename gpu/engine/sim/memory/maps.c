@@ -97,4 +97,4 @@ is_untouched (WgMaps *maps, WgRegion region)
 }
 
 const WgMapsClass wg_working_copy_maps_class = { read_region, paint, free_maps, is_untouched,
-                                                 .clear_undefined = wg_working_copy_clear_undefined };
+                                                 .flag_undefined = wg_working_copy_flag_undefined };

@@ -99,8 +99,8 @@ gboolean wg_array_copy_reads_unwritten (const WgArrayCopy *self, const WgAccess 
 /* Lists the undefined values that the launch has left behind, in the maps. */
 void wg_working_copy_list_leftovers (WgWorkingCopy *self, const WgFindingLog *log);
 /* For WgMapsClass. */
-void wg_working_copy_clear_undefined (WgMaps *maps, uint32_t array, uint64_t offset, uint64_t bytes,
-                                      uint8_t *flags);
+void wg_working_copy_flag_undefined (WgMaps *maps, uint32_t array, uint64_t offset, uint64_t bytes,
+                                     uint8_t *flags);
 
 /* claims.c. Call it before @log's block makes @access. FALSE means that it must not: @plan has been
  * amended. */

@@ -1,5 +1,5 @@
 /* Searches and combines sets of bytes. */
-#include "gpu/programs/ranges.h"
+#include "gpu/base/ranges.h"
 
 static WgRange
 get (const WgRanges *self, guint index)

@@ -1,0 +1,83 @@
+// Undefined values that a kernel computes with. They are a mistake only if the result is used.
+#include "scenario.cuh"
+
+__global__ void twice(const float *in, float *out) { out[thread_index()] = 2 * in[thread_index()]; }
+__global__ void blur(float *out) { if (threadIdx.x > 0 && threadIdx.x < 63) out[threadIdx.x] = 1; }
+__global__ void pick(const float *in, float *out) { if (in[threadIdx.x] > 0) out[threadIdx.x] = 1; }
+
+__global__ void twice4(const float4 *in, float4 *out) {
+  float4 v = in[threadIdx.x];
+  out[threadIdx.x] = make_float4(2 * v.x, 2 * v.y, 2 * v.z, 2 * v.w);
+}
+
+static float host[8192];
+
+static float *with_unwritten_border(float *out) {
+  float *blurred = on_device<float>(64);
+  blur<<<1, 64>>>(blurred);
+  twice<<<1, 64>>>(blurred, out);
+  return out;
+}
+
+SCENARIO(round_up_to_vectors) {
+  float4 *in = on_device<float4>(26), *out = on_device<float4>(26);
+  cudaMemcpy(in, host, 101 * sizeof(float), cudaMemcpyHostToDevice);
+  twice4<<<1, 26>>>(in, out);
+  cudaMemcpy(host, out, 101 * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+SCENARIO(round_up_managed_memory) { // prints: 2
+  float4 *in = managed<float4>(26), *out = managed<float4>(26);
+  for (int i = 0; i < 101; i++) ((float *)in)[i] = 1;
+  twice4<<<1, 26>>>(in, out);
+  cudaDeviceSynchronize();
+  printf("%g\n", out[25].x);
+}
+
+SCENARIO(pad_many_rows) {
+  float *in = on_device<float>(200 * 32), *out = on_device<float>(200 * 32);
+  cudaMemcpy2D(in, 128, host, 120, 120, 200, cudaMemcpyHostToDevice);
+  twice<<<200, 32>>>(in, out);
+  cudaMemcpy2D(host, 120, out, 128, 120, 200, cudaMemcpyDeviceToHost);
+}
+
+SCENARIO(fetch_the_padding_of_the_last_row) {
+  float *in = on_device<float>(200 * 32), *out = on_device<float>(200 * 32);
+  cudaMemcpy2D(in, 128, host, 120, 120, 200, cudaMemcpyHostToDevice);
+  twice<<<200, 32>>>(in, out); // anywhere, uninitialized-read: before anything has written it
+  fetch(out + 200 * 32 - 1);
+}
+
+SCENARIO(leave_the_border_behind) {
+  float *scaled = with_unwritten_border(on_device<float>(64)), *again = on_device<float>(64);
+  twice<<<1, 64>>>(scaled, again);
+  cudaMemcpy(host, again + 1, 62 * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+SCENARIO(fetch_the_far_border) {
+  fetch(with_unwritten_border(on_device<float>(64)) + 63); // anywhere, uninitialized-read: ends up in out[63]
+}
+
+SCENARIO(fetch_the_border_two_kernels_later) {
+  float *scaled = with_unwritten_border(cleared<float>(64)), *again = cleared<float>(64);
+  twice<<<1, 64>>>(scaled, again);
+  fetch(again); // anywhere, uninitialized-read: reads in[0]
+}
+
+SCENARIO(branch_on_the_border) {
+  float *out = cleared<float>(64);
+  pick<<<1, 64>>>(with_unwritten_border(cleared<float>(64)), out); // anywhere, uninitialized-read: ends up in out[0]
+}
+
+SCENARIO(fetch_a_copy_of_the_border) {
+  float *copy = cleared<float>(64);
+  cudaMemcpy(copy, with_unwritten_border(on_device<float>(64)), 256, cudaMemcpyDeviceToDevice);
+  fetch(copy); // anywhere, uninitialized-read: reads in[0]
+}
+
+SCENARIO(mend_the_border) {
+  float *scaled = with_unwritten_border(on_device<float>(64));
+  cudaMemset(scaled, 0, sizeof(float));
+  cudaMemset(scaled + 63, 0, sizeof(float));
+  cudaMemcpy(host, scaled, 64 * sizeof(float), cudaMemcpyDeviceToHost);
+}
