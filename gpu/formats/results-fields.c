@@ -136,6 +136,86 @@ const WgMember wg_timing_members[] = {
   { NULL },
 };
 
+#define BUSY(name, part)                                                                                     \
+  {                                                                                                          \
+    (name), WG_MEMBER_REAL, (part) * sizeof (double)                                                         \
+  }
+
+static const WgMember busy_members[] = {
+  BUSY ("launch", WG_PART_LAUNCH),
+  BUSY ("block-launch", WG_PART_BLOCK_LAUNCH),
+  BUSY ("latency", WG_PART_LATENCY),
+  BUSY ("instructions", WG_PART_INSTRUCTIONS),
+  BUSY ("special-functions", WG_PART_SPECIAL_FUNCTIONS),
+  BUSY ("doubles", WG_PART_DOUBLES),
+  BUSY ("tensor-cores", WG_PART_TENSOR_CORES),
+  BUSY ("shared-memory", WG_PART_SHARED_MEMORY),
+  BUSY ("local-memory", WG_PART_LOCAL_MEMORY),
+  BUSY ("atomics", WG_PART_ATOMICS),
+  BUSY ("l1", WG_PART_L1),
+  BUSY ("l2", WG_PART_L2),
+  BUSY ("device-memory", WG_PART_DEVICE_MEMORY),
+  { NULL },
+};
+
+static const WgMember level_members[] = {
+  PLAIN (WgLevels, threads, REAL),
+  PLAIN (WgLevels, l1, REAL),
+  PLAIN (WgLevels, l2, REAL),
+  PLAIN (WgLevels, device_memory, REAL),
+  PLAIN (WgLevels, shared_memory, REAL),
+  { NULL },
+};
+
+static const WgMember line_cost_members[] = {
+  NAMED ("file", WgLineCost, location.file, NAME, NULL),
+  NAMED ("line", WgLineCost, location.line, U32, NULL),
+  PLAIN (WgLineCost, share, REAL),
+  CHOICE (WgLineCost, part, wg_part_names),
+  PLAIN (WgLineCost, note, TEXT),
+  { NULL },
+};
+
+static const WgMember tried_launch_members[] = {
+  NAMED ("can_try", WgRemedy, has_launch, FLAG, NULL),
+  PLAIN (WgRemedy, grid, DIM3),
+  PLAIN (WgRemedy, block, DIM3),
+  { NULL },
+};
+
+static const WgMember remedy_members[] = {
+  CHOICE (WgRemedy, kind, wg_remedy_kind_names),
+  NAMED ("file", WgRemedy, location.file, NAME, NULL),
+  NAMED ("line", WgRemedy, location.line, U32, NULL),
+  PLAIN (WgRemedy, message, TEXT),
+  PLAIN (WgRemedy, gain, REAL),
+  { "launch", WG_MEMBER_OBJECT, 0, tried_launch_members },
+  { NULL },
+};
+
+const WgMember wg_estimate_members[] = {
+  PLAIN (WgEstimate, device, TEXT),
+  PLAIN (WgEstimate, calibrated, FLAG),
+  PLAIN (WgEstimate, ms, REAL),
+  PLAIN (WgEstimate, low_ms, REAL),
+  PLAIN (WgEstimate, high_ms, REAL),
+  CHOICE (WgEstimate, limit, wg_part_names),
+  NAMED ("busy_ms", WgEstimate, busy_ms, SPARSE_OBJECT, busy_members),
+  NAMED ("bytes", WgEstimate, bytes, OBJECT, level_members),
+  NAMED ("peak_bytes_per_s", WgEstimate, peak_bytes_per_s, SPARSE_OBJECT, level_members),
+  PLAIN (WgEstimate, flops, REAL),
+  PLAIN (WgEstimate, peak_flops_per_s, REAL),
+  PLAIN (WgEstimate, active_lanes, REAL),
+  PLAIN (WgEstimate, blocks_sampled, U64),
+  PLAIN (WgEstimate, busy_sms, U32),
+  PLAIN (WgEstimate, sms, U32),
+  PLAIN (WgEstimate, warps_per_sm, U32),
+  PLAIN (WgEstimate, waves, REAL),
+  NAMED ("lines", WgEstimate, lines, LIST, line_cost_members),
+  NAMED ("remedies", WgEstimate, remedies, LIST, remedy_members),
+  { NULL },
+};
+
 const WgMember wg_report_members[] = {
   PLAIN (WgReport, kernel, TEXT),
   PLAIN (WgReport, name, TEXT),
@@ -168,5 +248,7 @@ const WgMember wg_report_members[] = {
   PLAIN (WgReport, idle_threads, U64),
   NAMED ("occupancy", WgReport, occupancy, OBJECT, occupancy_members),
   PLAIN (WgReport, timing, TIMING),
+  PLAIN (WgReport, estimate, ESTIMATE),
+  PLAIN (WgReport, why_no_estimate, TEXT),
   { NULL },
 };

@@ -1,6 +1,7 @@
 /* The members of a results file, as tables that its writer and its reader share. */
 #pragma once
 
+#include "gpu/model/estimate.h"
 #include "gpu/model/report.h"
 
 #define WG_RESULTS_FORMAT 1
@@ -27,6 +28,7 @@ typedef enum {
   WG_MEMBER_FINDINGS,
   WG_MEMBER_SAMPLES,
   WG_MEMBER_TIMING,
+  WG_MEMBER_ESTIMATE, /* left out if NULL */
 } WgMemberKind;
 
 /* A table ends in an entry without a name. */
@@ -45,3 +47,4 @@ extern const WgMember wg_location_members[];
 extern const WgMember wg_finding_members[];
 /* But for its method. */
 extern const WgMember wg_timing_members[];
+extern const WgMember wg_estimate_members[];

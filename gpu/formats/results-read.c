@@ -181,6 +181,22 @@ read_timing (JsonNode *node, WgTiming **field, const char **culprit)
 }
 
 static gboolean
+read_estimate (JsonNode *node, WgEstimate **field, const char **culprit)
+{
+  WgEstimate *estimate = *field = wg_estimate_new ();
+  if (!read_object (node, wg_estimate_members, estimate, culprit))
+    return FALSE;
+
+  estimate->low_ms = estimate->low_ms > 0 ? MIN (estimate->low_ms, estimate->ms) : estimate->ms;
+  estimate->high_ms = MAX (estimate->high_ms, estimate->ms);
+  for (guint i = 0; i < estimate->remedies->len; i++) {
+    if (g_array_index (estimate->remedies, WgRemedy, i).message == NULL)
+      return FALSE;
+  }
+  return estimate->ms > 0 && estimate->device != NULL;
+}
+
+static gboolean
 read_value (JsonNode *node, const WgMember *member, void *field, const char **culprit)
 {
   switch (member->kind) {
@@ -221,6 +237,8 @@ read_value (JsonNode *node, const WgMember *member, void *field, const char **cu
     return read_constants (node, *(GArray **) field);
   case WG_MEMBER_TIMING:
     return read_timing (node, field, culprit);
+  case WG_MEMBER_ESTIMATE:
+    return read_estimate (node, field, culprit);
   }
   g_assert_not_reached ();
 }
@@ -278,6 +296,10 @@ default_files (WgReport *report)
 {
   for (guint i = 0; i < report->lines->len; i++)
     default_file (&g_array_index (report->lines, WgLineCounters, i).location, report);
+  for (guint i = 0; report->estimate != NULL && i < report->estimate->lines->len; i++)
+    default_file (&g_array_index (report->estimate->lines, WgLineCost, i).location, report);
+  for (guint i = 0; report->estimate != NULL && i < report->estimate->remedies->len; i++)
+    default_file (&g_array_index (report->estimate->remedies, WgRemedy, i).location, report);
   for (guint i = 0; i < report->findings->len; i++) {
     WgFinding *finding = &g_array_index (report->findings, WgFinding, i);
     WgLocation *all[] = { finding->locations, finding->locations + 1, &finding->moment.location,

@@ -162,6 +162,9 @@ add_value (JsonBuilder *json, const WgMember *member, const void *field)
   case WG_MEMBER_TIMING:
     add_timing (json, *(WgTiming *const *) field);
     break;
+  case WG_MEMBER_ESTIMATE:
+    add_object (json, wg_estimate_members, *(WgEstimate *const *) field, FALSE);
+    break;
   }
 }
 
@@ -171,6 +174,10 @@ is_left_out (const WgMember *member, const char *field, gboolean skips_zeros)
 {
   if (member->kind == WG_MEMBER_TEXT || member->kind == WG_MEMBER_NAME)
     return *(char *const *) field == NULL;
+  if (member->kind == WG_MEMBER_ESTIMATE)
+    return *(WgEstimate *const *) field == NULL;
+  if (member->kind == WG_MEMBER_REAL)
+    return skips_zeros && *(const double *) field == 0;
   if (member->kind == WG_MEMBER_MARK)
     return !*(const gboolean *) field;
   if (member->kind == WG_MEMBER_INDEX)

@@ -30,7 +30,8 @@ typedef struct {
   gboolean needs_every_block; /* the budget is only for the checks beside a GPU */
   gboolean skip_timing;
   gboolean skips_closer_look; /* at a few blocks of the kernel's -G build */
-  gboolean baseline;          /* also time the library call that the header names */
+  gboolean skips_estimate;
+  gboolean baseline; /* also time the library call that the header names */
   /* If set, a job that takes long hands over something to look at first: the simulator's first blocks, or a
    * GPU's maps before they are timed. A GPU's first job starts with the former. It gets run.user_data. */
   WgPreviewFunction preview;

@@ -3,6 +3,8 @@
 
 #include "gpu/model/dim3.h"
 
+typedef struct WgCosts WgCosts;
+
 typedef struct {
   const char *id;              /* "h100" */
   const char *name;            /* "NVIDIA H100" */
@@ -24,10 +26,12 @@ typedef struct {
   double peak_bytes_per_s; /* the peaks are 0 where they are not known */
   double peak_f32_flops_per_s;
   double peak_f64_flops_per_s;
+  const WgCosts *costs; /* NULL unless they were measured on such a GPU; see gpu/model/costs.h */
 } WgDevice;
 
 #define WG_DEFAULT_DEVICE "h100"
 
 /* Profiles live as long as the process. The default is the first. */
 const WgDevice *wg_device_list (uint32_t *count);
+/* @id is a built-in profile's, or the path of a profile's file. */
 const WgDevice *wg_device_find (const char *id, GError **error);

@@ -37,6 +37,12 @@ static const char *const kind_names[WG_N_FINDING_KINDS] = {
   [WG_FINDING_UNCOALESCED] = "uncoalesced",
   [WG_FINDING_BANK_CONFLICT] = "bank-conflict",
   [WG_FINDING_DIVERGENCE] = "divergence",
+  [WG_FINDING_SMALL_BLOCKS] = "small-blocks",
+  [WG_FINDING_FEW_BLOCKS] = "few-blocks",
+  [WG_FINDING_IDLE_LANES] = "idle-lanes",
+  [WG_FINDING_LOCAL_MEMORY] = "local-memory",
+  [WG_FINDING_DOUBLE_PRECISION] = "double-precision",
+  [WG_FINDING_ATOMIC_CONTENTION] = "atomic-contention",
 };
 
 WgFinding

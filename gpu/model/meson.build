@@ -4,6 +4,8 @@ gpu_sources += files(
   'contents.c',
   'device.c',
   'dim3.c',
+  'estimate-words.c',
+  'estimate.c',
   'finding.c',
   'location.c',
   'maps.c',

@@ -1,6 +1,8 @@
 /* A report's life, and its list of findings. */
 #include "gpu/model/report.h"
 
+#include "gpu/model/estimate.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -82,6 +84,8 @@ wg_report_copy (const WgReport *self)
   copy->unchecked_reason = g_strdup (self->unchecked_reason);
   copy->reference_note = g_strdup (self->reference_note);
   copy->timing = self->timing == NULL ? NULL : wg_timing_copy (self->timing);
+  copy->estimate = self->estimate == NULL ? NULL : wg_estimate_ref (self->estimate);
+  copy->why_no_estimate = g_strdup (self->why_no_estimate);
   copy_lists (self, copy);
   return copy;
 }
@@ -109,6 +113,8 @@ clear_report (void *report)
   g_array_unref (self->arrays);
   g_string_free (self->output, TRUE);
   g_clear_pointer (&self->timing, wg_timing_free);
+  g_clear_pointer (&self->estimate, wg_estimate_unref);
+  g_free (self->why_no_estimate);
 }
 
 WgReport *

@@ -7,6 +7,8 @@
 #include "gpu/model/finding.h"
 #include "gpu/model/timing.h"
 
+typedef struct WgEstimate WgEstimate;
+
 typedef enum {
   WG_ENGINE_AUTO,
   WG_ENGINE_SIMULATOR,
@@ -103,7 +105,9 @@ typedef struct {
   GArray *arrays;        /* of WgArrayCounters, in the order of the launch's arrays */
   uint64_t idle_threads; /* that touched neither global nor shared memory */
   WgOccupancy occupancy;
-  WgTiming *timing; /* NULL unless a GPU timed it */
+  WgTiming *timing;      /* NULL unless a GPU timed it */
+  WgEstimate *estimate;  /* or NULL; see gpu/model/estimate.h */
+  char *why_no_estimate; /* a sentence, if one was wanted and cannot be had; or NULL */
 } WgReport;
 
 /* With no names and no results. */

@@ -42,6 +42,12 @@ wg_verdict_finding_title (const WgFinding *finding)
     [WG_FINDING_UNCOALESCED] = N_ ("Uncoalesced access"),
     [WG_FINDING_BANK_CONFLICT] = N_ ("Bank conflict"),
     [WG_FINDING_DIVERGENCE] = N_ ("Divergent warps"),
+    [WG_FINDING_SMALL_BLOCKS] = N_ ("Blocks too small"),
+    [WG_FINDING_FEW_BLOCKS] = N_ ("Too few blocks"),
+    [WG_FINDING_IDLE_LANES] = N_ ("Idle lanes"),
+    [WG_FINDING_LOCAL_MEMORY] = N_ ("Local memory"),
+    [WG_FINDING_DOUBLE_PRECISION] = N_ ("Costly doubles"),
+    [WG_FINDING_ATOMIC_CONTENTION] = N_ ("Queueing atomics"),
   };
   return _ (titles[finding->kind]);
 }

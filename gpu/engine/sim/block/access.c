@@ -427,8 +427,8 @@ access_lane_by_lane (WgBlock *block, WgWarp *self, const WgOp *op, const uint64_
   }
 }
 
-static void
-list_addresses (const WgWarp *self, const WgOp *op, uint64_t *addresses)
+WG_VECTORIZED void
+wg_warp_list_addresses (const WgWarp *self, const WgOp *op, uint64_t *addresses)
 {
   for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
     addresses[lane] = generic_address (op, wg_warp_get (self, op, address_operand (op), lane));
@@ -440,7 +440,7 @@ learn_pattern (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lane
 {
   uint64_t addresses[WG_WARP_LANES];
   int32_t deltas[WG_WARP_LANES];
-  list_addresses (self, op, addresses);
+  wg_warp_list_addresses (self, op, addresses);
   if (find_deltas (addresses, lanes, deltas) != lanes)
     return NULL;
   return classify (block, deltas, lanes, op->parts * op->part_bytes);
@@ -487,7 +487,7 @@ wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
   }
 
   uint64_t addresses[WG_WARP_LANES];
-  list_addresses (self, op, addresses);
+  wg_warp_list_addresses (self, op, addresses);
   access_lane_by_lane (block, self, op, addresses, lanes);
 }
 

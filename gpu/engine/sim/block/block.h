@@ -111,6 +111,10 @@ typedef struct WgBlock WgBlock;
 /* Asked every few milliseconds of a long block. It may halt or abandon it. */
 typedef void (*WgSupervisor) (WgBlock *block, void *user_data);
 
+/* Runs a segment's ops but the last, each by wg_warp_run_op, in place of the interpreter. If it changes the
+ * block's state, the warp's turn ends after this segment. */
+typedef void (*WgSegmentRunner) (WgBlock *block, WgWarp *warp, WgLaneGroup group);
+
 typedef struct {
   const WgCode *code;
   WgWorkingCopy *memory;
@@ -136,9 +140,10 @@ struct WgBlock {
   WgWorkingCopy *memory;
   WgPlan *plan;
   WgFindingLog log;
-  WgChecks *checks; /* or NULL */
-  WgTracer *tracer; /* or NULL */
-  WgValues *values; /* or NULL */
+  WgChecks *checks;            /* or NULL */
+  WgTracer *tracer;            /* or NULL */
+  WgValues *values;            /* or NULL */
+  WgSegmentRunner run_segment; /* or NULL */
   GString *output;
   size_t n_taken_bytes; /* of that, by the caller */
 
@@ -189,9 +194,12 @@ void wg_warp_add_group (WgWarp *self, WgLaneGroup group);
 void wg_warp_release (WgBlock *block, WgWarp *self, uint32_t index, uint32_t lanes);
 /* Runs until each lane has exited, waits or has yielded. FALSE if none could run. */
 gboolean wg_warp_run (WgBlock *block, WgWarp *self);
+void wg_warp_run_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);
 
 /* access.c */
 void wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);
+/* The generic address of each lane, active or not. */
+void wg_warp_list_addresses (const WgWarp *self, const WgOp *op, uint64_t *addresses);
 /* Where @bytes at a local @address lie in the lane's stack, or -1. */
 int64_t wg_warp_find_local (const WgBlock *block, const WgWarp *self, uint32_t lane, uint64_t address,
                             uint32_t bytes);
@@ -271,6 +279,14 @@ wg_slot_set (uint8_t *registers, WgSlot slot, uint32_t lane, uint64_t bits)
     ((uint64_t *) values)[lane] = bits;
   else
     *(uint32_t *) values = (*(uint32_t *) values & ~(1U << lane)) | (uint32_t) (bits & 1) << lane;
+}
+
+/* Those of @lanes that the op's guard lets through. */
+static inline uint32_t
+wg_warp_guard (const WgWarp *self, const WgOp *op, uint32_t lanes)
+{
+  return op->guard == WG_NO_SLOT ? lanes
+                                 : lanes & (*(const uint32_t *) (self->registers + op->guard) ^ op->inverse);
 }
 
 /* One lane of the op's operand @index. */

@@ -54,13 +54,6 @@ take_group (WgWarp *self, WgLaneGroup *taken)
   return TRUE;
 }
 
-static inline uint32_t
-guarded (const WgWarp *self, const WgOp *op, uint32_t lanes)
-{
-  return op->guard == WG_NO_SLOT ? lanes
-                                 : lanes & (*(const uint32_t *) (self->registers + op->guard) ^ op->inverse);
-}
-
 WG_VECTORIZED static void
 blend (uint8_t *restrict to, const uint8_t *restrict from, WgWidth width, uint32_t lanes)
 {
@@ -97,7 +90,7 @@ run_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes, WgOverwrit
     return;
   }
 
-  lanes = guarded (self, op, lanes);
+  lanes = wg_warp_guard (self, op, lanes);
   if (lanes == 0)
     return;
   if (op->kind == WG_OP_COMPUTE)
@@ -108,11 +101,17 @@ run_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes, WgOverwrit
     wg_warp_run_side_op (block, self, op, lanes);
 }
 
+void
+wg_warp_run_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
+{
+  run_op (block, self, op, lanes, lanes == self->live ? WG_OVERWRITE_IF_CONVERGED : WG_OVERWRITE_ALWAYS);
+}
+
 static void
 trace_segment (WgBlock *block, WgWarp *self, const WgSegment *segment, uint32_t lanes)
 {
   for (const WgOp *op = segment->ops; op <= segment->last; op++) {
-    uint32_t active = guarded (self, op, lanes);
+    uint32_t active = wg_warp_guard (self, op, lanes);
     wg_tracer_begin_op (block->tracer, self, op, lanes);
     if (op != segment->last)
       run_op (block, self, op, lanes, WG_OVERWRITE_ALWAYS);
@@ -126,7 +125,7 @@ follow_segment (WgBlock *block, WgWarp *self, const WgSegment *segment, uint32_t
   WgOverwrite needed = lanes == self->live ? WG_OVERWRITE_IF_CONVERGED : WG_OVERWRITE_ALWAYS;
   wg_values_begin_segment (block->values, self, segment, lanes);
   for (const WgOp *op = segment->ops; op <= segment->last; op++) {
-    uint32_t active = guarded (self, op, lanes);
+    uint32_t active = wg_warp_guard (self, op, lanes);
     if (block->plan->is_strict && (op->bound != NULL || op == segment->last))
       wg_warp_watch_strictly (block, self, op, lanes, active);
     wg_values_begin_op (block->values, self, op, lanes, active);
@@ -150,6 +149,10 @@ run_segment (WgBlock *block, WgWarp *self, WgLaneGroup group, const WgSegment *s
       wg_warp_thread (self, group.lanes),
     };
 
+  if (G_UNLIKELY (block->run_segment != NULL)) {
+    block->run_segment (block, self, group);
+    return;
+  }
   if (G_UNLIKELY (block->tracer != NULL)) {
     trace_segment (block, self, segment, group.lanes);
     return;
@@ -235,7 +238,7 @@ run_group (WgBlock *block, WgWarp *self, WgLaneGroup group)
     run_segment (block, self, group, segment);
 
     const WgOp *op = segment->last;
-    uint32_t taken = op->kind == WG_OP_JUMP && op->n_targets == 0 ? 0 : guarded (self, op, group.lanes);
+    uint32_t taken = op->kind == WG_OP_JUMP && op->n_targets == 0 ? 0 : wg_warp_guard (self, op, group.lanes);
     if (taken == 0) {
       /* A loop that is entered in its middle goes round by falling through. */
       group = jump (block, self, group, op, segment->next);
