@@ -217,7 +217,6 @@ void
 wg_fences_access (WgFences *self, const WgAccess *access, gboolean is_shared)
 {
   GHashTable *signals = is_shared ? self->own_signals : self->global_signals;
-  gboolean writes = wg_access_kind_writes (access->kind);
 
   self->order->now += access->traits.releases;
   WG_FOR_EACH_LANE (lane, access->pattern->lanes) {
@@ -225,6 +224,8 @@ wg_fences_access (WgFences *self, const WgAccess *access, gboolean is_shared)
     void *location = make_location (access->array, access->base + access->pattern->deltas[lane]);
     Signal *signal = g_hash_table_lookup (signals, location);
 
+    /* A reader cannot tell a write that changed nothing from no write, so such a one signals nothing. */
+    gboolean writes = wg_lanes_have (access->changed, lane);
     if (signal == NULL && writes && (access->traits.releases || wg_fences_has_released (self, thread)))
       g_hash_table_insert (signals, location, signal = g_new0 (Signal, 1));
     if (signal != NULL && access->traits.observes)

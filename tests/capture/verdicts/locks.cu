@@ -29,6 +29,12 @@ __global__ void poll_then_swap(int *lock, int *total) {
   atomicExch(lock, 0);
 }
 
+__global__ void swap_the_wrong_way(int *lock, int *total) {
+  while (atomicCAS(lock, 1, 0) != 0) {}
+  add_one(total);
+  atomicExch(lock, 0);
+}
+
 __global__ void hand_over(int *state, int *total) {
   if (blockIdx.x == 1) {
     add_one(total);
@@ -47,6 +53,10 @@ SCENARIO(ignore_what_the_exchange_found) {
 
 SCENARIO(ignore_what_the_addition_found) {
   add_nothing_then_add<<<8, 1>>>(cleared<int>(1), cleared<int>(1)); // anywhere, global-race: both can find the lock free
+}
+
+SCENARIO(never_take_it) {
+  swap_the_wrong_way<<<8, 1>>>(cleared<int>(1), cleared<int>(1)); // anywhere, global-race: total[0]
 }
 
 SCENARIO(test_what_the_exchange_found) { // prints: 8

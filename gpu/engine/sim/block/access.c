@@ -149,8 +149,8 @@ observe_additions (WgBlock *block, const WgWarp *self, const WgOp *op, const WgA
 }
 
 /* What most accesses of most launches can do without. */
-static uint32_t
-move_data_carefully (WgBlock *block, WgWarp *self, const WgOp *op, const WgAccess *access)
+static void
+move_data_carefully (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access)
 {
   const WgTarget *target = &block->targets[access->array];
   gboolean adds_floats = op->adds_floats && target->shadow != NULL;
@@ -158,12 +158,11 @@ move_data_carefully (WgBlock *block, WgWarp *self, const WgOp *op, const WgAcces
   WG_FOR_EACH_LANE (lane, adds_floats ? access->pattern->lanes : 0)
     addends[lane] = wg_warp_get (self, op, 2, lane);
 
-  uint32_t changed = move_data (self, op, target, access, FALSE);
+  access->changed = move_data (self, op, target, access, FALSE);
   if (adds_floats)
     observe_additions (block, self, op, access, addends);
   if (block->checks->races.fences != NULL && (op->traits.observes || op->kind != WG_OP_LOAD))
     wg_fences_access (block->checks->races.fences, access, target->copy == NULL);
-  return changed;
 }
 
 /* Makes an access that is aligned and in bounds, and shows it to whoever watches. */
@@ -185,7 +184,7 @@ perform (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access, gboolea
   }
 
   if (G_UNLIKELY (op->traits.is_strong) && block->checks != NULL)
-    access->changed = move_data_carefully (block, self, op, access);
+    move_data_carefully (block, self, op, access);
   else
     access->changed = move_data (self, op, target, access, may_overwrite);
   block->has_changed_memory |= access->changed != 0;
