@@ -32,10 +32,12 @@ static const Command commands[] = {
 #endif
   { "list", "", N_("List the built-in kernels"), wg_command_list, FALSE },
   { "run", N_("KERNEL"), N_("Run a kernel, check it, and time it on a GPU"), wg_command_run, TRUE },
+  { "why", N_("KERNEL"), N_("Estimate a kernel’s time, and say what limits it"), wg_command_why, TRUE },
   { "render", N_("KERNEL -o FILE"), N_("Draw a view of a kernel to a file"), wg_command_render, TRUE },
   { "sweep", N_("KERNEL… -o RESULTS"), N_("Run kernels over constants, blocks and options"), wg_command_sweep, TRUE },
   { "chart", N_("RESULTS… -o FILE"), N_("Draw a chart of results to a file"), wg_command_chart, FALSE },
   { "exec", N_("PROGRAM.cu"), N_("Build and run a whole program, and check its launches"), wg_command_exec, TRUE },
+  { "calibrate", N_("-o PROFILE"), N_("Measure this GPU, and write a profile for estimates"), wg_command_calibrate, TRUE },
   { "doctor", "", N_("Check the driver, the GPU, CUDA and OpenGL"), wg_command_doctor, FALSE },
 };
 /* clang-format on */

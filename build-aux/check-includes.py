@@ -36,6 +36,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/engine/sim",
         "gpu/engine/cuda/probe",
         "gpu/engine/cuda",
+        "gpu/estimate",
         "gpu/jobs/verdicts",
         "gpu/jobs",
         "gpu/jobs/proposal",

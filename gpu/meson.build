@@ -16,6 +16,7 @@ subdir('formats')
 subdir('ptx')
 subdir('compile')
 subdir('engine')
+subdir('estimate')
 subdir('jobs')
 subdir('programs')
 

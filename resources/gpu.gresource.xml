@@ -79,6 +79,11 @@
     <file>kernels/reference/transpose.cu</file>
     <file>kernels/reference/vector-add.cu</file>
   </gresource>
+  <gresource prefix="/org/warpglass">
+    <file>calibration/arithmetic.cu</file>
+    <file>calibration/atomics.cu</file>
+    <file>calibration/memory.cu</file>
+  </gresource>
   <gresource prefix="/org/warpglass/devices">
     <file alias="h100">data/devices/h100.ini</file>
     <file alias="a100">data/devices/a100.ini</file>

@@ -1,5 +1,6 @@
 /* Words a report: the launch, the figures, the findings and, last, the verdict. */
 #include "app/commands/report-text.h"
+#include "gpu/model/estimate-words.h"
 #include "gpu/model/titles.h"
 
 #include <glib/gi18n.h>
@@ -147,6 +148,27 @@ add_timing (GString *text, const WgReport *report)
 }
 
 static void
+add_estimate (GString *text, const WgReport *report)
+{
+  const WgEstimate *estimate = report->estimate;
+  if (estimate == NULL) {
+    add_row (text, _ ("No estimate"), "%s", report->why_no_estimate);
+    return;
+  }
+  g_autofree char *summary = wg_estimate_format_summary (estimate);
+  add_row (text, _ ("Limit"), "%s", wg_estimate_get_headline (estimate));
+  add_row (text, NULL, "%s", summary);
+}
+
+void
+wg_report_text_add_heading (GString *text, const WgRun *run)
+{
+  add_launch (text, run);
+  if (run->report->timing != NULL)
+    add_timing (text, run->report);
+}
+
+static void
 add_baseline (GString *text, const WgReport *report, const WgReport *baseline)
 {
   if (baseline->timing == NULL)
@@ -230,6 +252,8 @@ wg_report_text_format (const WgRun *run)
     add_timing (text, report);
   if (run->baseline != NULL)
     add_baseline (text, report, run->baseline);
+  if (report->estimate != NULL || report->why_no_estimate != NULL)
+    add_estimate (text, report);
 
   g_autofree char *findings = wg_report_text_format_findings (report);
   g_string_append_printf (text, "\n%s%s", findings, findings[0] == '\0' ? "" : "\n");

@@ -5,6 +5,10 @@
 #include "gpu/jobs/job.h"
 
 char *wg_report_text_format (const WgRun *run);
+/* The launch, and its time if a GPU has measured that. */
+void wg_report_text_add_heading (GString *text, const WgRun *run);
+/* why-text.c. Its estimate; or the whole report, if that has a mistake. */
+char *wg_report_text_format_why (const WgRun *run);
 
 /* A line for each finding, as a compiler would write it. */
 char *wg_report_text_format_findings (const WgReport *report);

@@ -159,6 +159,7 @@ wg_job_look_closer (WgJob *self)
 
   wg_job_send_preview (self);
   self->has_shown_result = TRUE;
+  wg_job_begin_estimate (self);
   if (self->unoptimised_compile != NULL)
     g_thread_join (g_steal_pointer (&self->unoptimised_compile));
   WgKernel *unoptimised = g_cancellable_is_cancelled (self->cancellable)

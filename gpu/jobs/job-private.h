@@ -6,6 +6,8 @@
 /* A job that is not done after this long hands over a preview. */
 #define WG_PREVIEW_AFTER_S 0.25
 
+typedef struct WgEstimating WgEstimating;
+
 typedef struct {
   WgExperiment *experiment;
   const WgJobOptions *options;
@@ -19,6 +21,7 @@ typedef struct {
   gboolean blocks_interact;
   gboolean has_shown_result;    /* a preview has had every block */
   GThread *unoptimised_compile; /* or NULL */
+  WgEstimating *estimating;     /* or NULL */
 } WgJob;
 
 /* These run a legal launch to its end. */
@@ -39,6 +42,13 @@ WgMaps *wg_job_run_engine (const WgJob *self, WgLaunch *launch, const WgEngineOp
  * whether that now has a mistake whose effects on the buffers mean nothing. */
 void wg_job_prepare_closer_look (WgJob *self);
 gboolean wg_job_look_closer (WgJob *self);
+
+/* job-estimate.c. The second begins it too if need be, unless the run has a mistake. The third does nothing
+ * before the second has returned. */
+void wg_job_begin_estimate (WgJob *self);
+void wg_job_await_estimate (WgJob *self);
+void wg_job_add_estimate (const WgJob *self, WgReport *report);
+void wg_estimating_free (WgEstimating *self);
 
 /* Judges the maps that the engine made. */
 gboolean wg_job_judge (WgJob *self, GError **error);

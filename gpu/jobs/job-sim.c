@@ -44,6 +44,10 @@ wg_job_simulate (WgJob *self, GError **error)
 
     /* Even with no block done there is a launch to trace, but the maps are worth another short try. */
     wg_job_send_preview (self);
+    if (self->estimating == NULL && !wg_report_has_errors (self->report)) {
+      wg_job_await_estimate (self);
+      wg_job_send_preview (self);
+    }
     gboolean tries_again = self->report->blocks_run == 0 && budget_s < SECOND_PREVIEW_AFTER_S;
     budget_s = tries_again ? MIN (SECOND_PREVIEW_AFTER_S, whole_budget_s) : whole_budget_s;
   }

@@ -16,6 +16,7 @@ clear_job (WgJob *self)
 {
   if (self->unoptimised_compile != NULL)
     g_thread_join (g_steal_pointer (&self->unoptimised_compile));
+  g_clear_pointer (&self->estimating, wg_estimating_free);
   g_clear_pointer (&self->maps, wg_maps_unref);
   g_clear_pointer (&self->report, wg_report_unref);
   g_clear_pointer (&self->launch, wg_launch_unref);
@@ -47,6 +48,7 @@ make_run (const WgJob *self)
   WgRun *run = wg_run_new (self->experiment, self->launch, self->report, self->maps);
   for (guint i = 0; i < run->report->findings->len; i++)
     name_callers (self->launch->kernel, &g_array_index (run->report->findings, WgFinding, i));
+  wg_job_add_estimate (self, run->report);
   run->engine = self->engine;
   run->seed = self->options->run.seed;
   run->blocks_interact = self->blocks_interact;
@@ -155,6 +157,9 @@ run_on (WgJob *self, const WgLaunch *captured, const WgEngineChoice *choice, GEr
     wg_judge_header (self->experiment, self->launch, self->report);
 
   wg_job_prepare_closer_look (self);
+  /* Where someone waits for a first picture, that gets the processor. */
+  if (self->options->preview == NULL)
+    wg_job_begin_estimate (self);
   if (self->engine->kind == WG_ENGINE_GPU && wg_job_foresees_deadlock (self)) {
     self->why_no_gpu = _ ("This kernel deadlocks, and nothing could stop it on a GPU, so it was simulated.");
     self->engine = &wg_simulator;
@@ -162,7 +167,9 @@ run_on (WgJob *self, const WgLaunch *captured, const WgEngineChoice *choice, GEr
   }
   gboolean has_run =
       self->engine->kind == WG_ENGINE_GPU ? wg_job_run_on_gpu (self, error) : wg_job_simulate (self, error);
-  if (!has_run)
+  if (has_run)
+    wg_job_await_estimate (self);
+  if (!has_run || g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
 
   g_autoptr (WgRun) run = make_run (self);

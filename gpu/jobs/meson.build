@@ -1,9 +1,12 @@
 gpu_sources += files(
   'awkward.c',
+  'benchmarks.c',
   'binding.c',
+  'calibration.c',
   'engine-choice.c',
   'job-baseline.c',
   'job-closer.c',
+  'job-estimate.c',
   'job-gpu.c',
   'job-sim.c',
   'job.c',

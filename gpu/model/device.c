@@ -1,57 +1,37 @@
-/* Reads the device profiles that are compiled in. */
+/* Finds device profiles: those that are compiled in, and users' files. */
 #include "gpu/model/device.h"
 
 #include "gpu/base/error.h"
+#include "gpu/base/text.h"
+#include "gpu/model/profile.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
 #define PROFILES "/org/warpglass/devices/"
-#define GROUP "Device"
-#define KIB 1024
-#define GIGA 1e9
+#define MAX_PROFILE_BYTES (1 << 20)
 
-/* A missing figure is 0. */
-static uint32_t
-read_figure (GKeyFile *profile, const char *key)
-{
-  return (uint32_t) g_key_file_get_uint64 (profile, GROUP, key, NULL);
-}
+/* Lanes are the results that one SM gives each clock, from the table of arithmetic throughput in NVIDIA's
+ * CUDA C++ Programming Guide, and L1 is from its pages on each compute capability. The float lanes
+ * of 10.3, 11.0 and 12.1 are from _ConvertSMVer2Cores in helper_cuda.h of NVIDIA's CUDA Samples. That
+ * lacks 8.8, to which arch_traits in NVIDIA's libcu++ gives the SM of 8.6. The other figures of those four
+ * are their neighbours'. */
+static const WgArchitecture architectures[] = {
+  { 50, 128, 4, 88 },   { 52, 128, 4, 120 },  { 53, 128, 4, 88 },   { 60, 64, 32, 88 },
+  { 61, 128, 4, 144 },  { 62, 128, 4, 88 },   { 70, 64, 32, 128 },  { 72, 64, 2, 128 },
+  { 75, 64, 2, 96 },    { 80, 64, 32, 192 },  { 86, 128, 2, 128 },  { 87, 128, 2, 192 },
+  { 88, 128, 2, 128 },  { 89, 128, 2, 128 },  { 90, 128, 64, 256 }, { 100, 128, 64, 256 },
+  { 103, 128, 2, 256 }, { 110, 128, 2, 256 }, { 120, 128, 2, 128 }, { 121, 128, 2, 128 },
+};
 
-static WgDim3
-read_dims (GKeyFile *profile, const char *key)
+const WgArchitecture *
+wg_architecture_find (uint32_t compute_capability)
 {
-  gsize count = 0;
-  g_autofree int *sizes = g_key_file_get_integer_list (profile, GROUP, key, &count, NULL);
-  g_assert (count == 3);
-  return (WgDim3){ sizes[0], sizes[1], sizes[2] };
-}
-
-static WgDevice
-read_profile (const char *id, GKeyFile *profile)
-{
-  return (WgDevice){
-    .id = g_strdup (id),
-    .name = g_key_file_get_string (profile, GROUP, "Name", NULL),
-    .compute_capability = read_figure (profile, "ComputeCapability"),
-    .n_sms = read_figure (profile, "SMs"),
-    .max_block_threads = read_figure (profile, "BlockThreads"),
-    .max_block = read_dims (profile, "Block"),
-    .max_grid = read_dims (profile, "Grid"),
-    .max_sm_threads = read_figure (profile, "SMThreads"),
-    .max_sm_blocks = read_figure (profile, "SMBlocks"),
-    .sm_registers = read_figure (profile, "SMRegisters"),
-    .block_registers = read_figure (profile, "BlockRegisters"),
-    .sm_shared_bytes = read_figure (profile, "SMSharedKiB") * KIB,
-    .block_shared_bytes = read_figure (profile, "BlockSharedKiB") * KIB,
-    .block_shared_bytes_optin = read_figure (profile, "BlockSharedOptInKiB") * KIB,
-    .reserved_shared_bytes = read_figure (profile, "ReservedSharedKiB") * KIB,
-    .l2_bytes = (uint64_t) read_figure (profile, "L2KiB") * KIB,
-    .memory_bytes = (uint64_t) read_figure (profile, "MemoryMiB") * KIB * KIB,
-    .peak_bytes_per_s = read_figure (profile, "PeakGBPerS") * GIGA,
-    .peak_f32_flops_per_s = read_figure (profile, "PeakF32GFlopPerS") * GIGA,
-    .peak_f64_flops_per_s = read_figure (profile, "PeakF64GFlopPerS") * GIGA,
-  };
+  for (size_t i = 0; i < G_N_ELEMENTS (architectures); i++) {
+    if (architectures[i].compute_capability == compute_capability)
+      return &architectures[i];
+  }
+  return NULL;
 }
 
 static GArray *
@@ -63,12 +43,12 @@ read_profiles (void)
   for (guint i = 0; i < devices->len; i++) {
     g_autofree char *path = g_strconcat (PROFILES, ids[i], NULL);
     g_autoptr (GBytes) text = g_resources_lookup_data (path, 0, NULL);
-    g_autoptr (GKeyFile) profile = g_key_file_new ();
-    g_key_file_load_from_bytes (profile, text, G_KEY_FILE_NONE, NULL);
-
-    uint32_t place = read_figure (profile, "Order") - 1;
-    g_assert (place < devices->len && g_array_index (devices, WgDevice, place).id == NULL);
-    g_array_index (devices, WgDevice, place) = read_profile (ids[i], profile);
+    WgDevice device = { 0 };
+    uint32_t order = 0;
+    if (!wg_profile_parse (g_bytes_get_data (text, NULL), ids[i], &device, &order, NULL))
+      g_error ("The built-in profile %s is damaged.", ids[i]);
+    g_assert (order - 1 < devices->len && g_array_index (devices, WgDevice, order - 1).id == NULL);
+    g_array_index (devices, WgDevice, order - 1) = device;
   }
   return devices;
 }
@@ -83,6 +63,27 @@ wg_device_list (uint32_t *count)
   return &g_array_index (devices, WgDevice, 0);
 }
 
+/* Kernels and runs refer to their device for as long as they like, so each text is read once, and kept. */
+static const WgDevice *
+load_profile (const char *path, GError **error)
+{
+  static GMutex lock;
+  static GHashTable *loaded;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *text = wg_text_load (file, MAX_PROFILE_BYTES, error);
+  if (text == NULL)
+    return NULL;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autofree char *key = g_strconcat (path, "\n", text, NULL);
+  loaded = loaded != NULL ? loaded : g_hash_table_new (g_str_hash, g_str_equal);
+  WgDevice *device = g_hash_table_lookup (loaded, key);
+  WgDevice parsed = { 0 };
+  if (device == NULL && wg_profile_parse (text, path, &parsed, NULL, error))
+    g_hash_table_insert (loaded, g_steal_pointer (&key), device = g_memdup2 (&parsed, sizeof parsed));
+  return device;
+}
+
 const WgDevice *
 wg_device_find (const char *id, GError **error)
 {
@@ -94,6 +95,8 @@ wg_device_find (const char *id, GError **error)
       return &devices[i];
     g_string_append_printf (known, "%s%s", i == 0 ? "" : ", ", devices[i].id);
   }
+  if (strpbrk (id, "./") != NULL || g_file_test (id, G_FILE_TEST_IS_REGULAR))
+    return load_profile (id, error);
   g_set_error (error, WG_ERROR, WG_ERROR_USAGE, _ ("There is no device profile “%s”. Choose one of: %s."), id,
                known->str);
   return NULL;

@@ -158,6 +158,7 @@ run_job (WgServer *self, const Launching *launching, GError **error)
   options.profile = self->device;
   options.needs_every_block = TRUE;
   options.skips_closer_look |= launching->group->has_run;
+  options.skips_estimate |= launching->group->has_run;
   options.run.count_reads |= launching->kernel->counts_reads && may_race (self, launching->launch) &&
                              wg_server_may_count_reads (self, launching->kernel->n_instructions);
   if (self->deadline_us != INT64_MAX)

@@ -2,22 +2,10 @@
 #include "gpu/engine/cuda/cuda.h"
 
 #include "gpu/engine/cuda/status.h"
+#include "gpu/model/profile.h"
 
 #include <glib/gi18n.h>
 #include <nvrtc.h>
-
-/* The results that one SM gives each clock, from the table of arithmetic throughput in NVIDIA's CUDA C++
- * Programming Guide. 10.3, 11.0 and 12.1 are from _ConvertSMVer2Cores in helper_cuda.h of NVIDIA's CUDA
- * Samples. That lacks 8.8, to which arch_traits in NVIDIA's libcu++ gives the SM of 8.6. A GPU that is not
- * listed has no known peak. */
-static const struct {
-  uint32_t compute_capability;
-  uint32_t f32_lanes;
-} LANES[] = {
-  { 50, 128 }, { 52, 128 },  { 53, 128 },  { 60, 64 },   { 61, 128 },  { 62, 128 },  { 70, 64 },
-  { 72, 64 },  { 75, 64 },   { 80, 64 },   { 86, 128 },  { 87, 128 },  { 88, 128 },  { 89, 128 },
-  { 90, 128 }, { 100, 128 }, { 103, 128 }, { 110, 128 }, { 120, 128 }, { 121, 128 },
-};
 
 static WgDevice device;
 static GError *why_no_device;
@@ -39,9 +27,9 @@ find_peaks (WgDevice *self)
 
   /* Memory moves data on both edges of its clock, and a multiply-add counts as two operations. */
   self->peak_bytes_per_s = 2 * memory_clock_hz * get_attribute (cudaDevAttrGlobalMemoryBusWidth) / 8;
-  for (size_t i = 0; i < G_N_ELEMENTS (LANES); i++)
-    if (LANES[i].compute_capability == self->compute_capability)
-      self->peak_f32_flops_per_s = 2 * clock_hz * self->n_sms * LANES[i].f32_lanes;
+  const WgArchitecture *architecture = wg_architecture_find (self->compute_capability);
+  if (architecture != NULL)
+    self->peak_f32_flops_per_s = 2 * clock_hz * self->n_sms * architecture->f32_lanes;
   if (f32_per_f64 > 0)
     self->peak_f64_flops_per_s = self->peak_f32_flops_per_s / f32_per_f64;
 }

@@ -1,0 +1,17 @@
+/* The costs that an estimate for one GPU goes by. */
+#pragma once
+
+#include "gpu/model/profile.h"
+
+typedef struct {
+  const WgDevice *device;
+  gboolean is_calibrated;
+  double ns[WG_N_COSTS];
+  double l1_bytes; /* of an SM, with its shared memory */
+} WgHardware;
+
+/* Takes the costs that were measured on such a GPU, if @device or a built-in profile has them. Otherwise it
+ * scales the default profile's by the published figures, and fails if @device lacks those. */
+gboolean wg_hardware_init (WgHardware *self, const WgDevice *device, GError **error);
+/* The scaled costs, even where there are measured ones. */
+gboolean wg_hardware_init_scaled (WgHardware *self, const WgDevice *device, GError **error);
