@@ -1,7 +1,6 @@
 /* The lines of memory that one SM's blocks have touched: which are still in its L1, and who touched them.
  *
- * A line stays until as many others have come in as L1 holds. That is close to dropping the least recently
- * used, and needs no sets or ways. */
+ * A line stays until as many others have come in as L1 holds. That needs no sets or ways. */
 #pragma once
 
 #include <glib.h>
@@ -16,7 +15,7 @@
 typedef struct {
   uint64_t number; /* its address over its size; 0 for an empty entry */
   uint32_t array;
-  uint32_t l1_stamp; /* the cache's counts when it was last touched */
+  uint32_t l1_stamp; /* the cache's counts when it came into L1, and when it last went through L2 */
   uint32_t l2_stamp;
   uint32_t sectors; /* that L1 has, unless it has dropped the line since */
   float ready_ns;   /* when the last of those arrived */

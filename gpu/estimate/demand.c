@@ -35,7 +35,7 @@ wg_demand_sum (const WgDemand *self)
 WgPart
 wg_work_find_part (const WgWork *self, WgUnit unit)
 {
-  if (unit < WG_UNIT_SPECIAL)
+  if (unit < WG_UNIT_SPECIAL || unit == WG_UNIT_BARRIER)
     return WG_PART_INSTRUCTIONS;
   if (unit <= WG_UNIT_DOUBLE)
     return unit == WG_UNIT_DOUBLE ? WG_PART_DOUBLES : WG_PART_SPECIAL_FUNCTIONS;
@@ -47,5 +47,5 @@ wg_work_find_part (const WgWork *self, WgUnit unit)
     return WG_PART_ATOMICS;
   if (unit > WG_UNIT_L1)
     return WG_PART_L2;
-  return self->space == WG_SPACE_SHARED || self->is_shuffle ? WG_PART_SHARED_MEMORY : WG_PART_L1;
+  return self->space == WG_SPACE_SHARED || self->joins_threads ? WG_PART_SHARED_MEMORY : WG_PART_L1;
 }

@@ -12,9 +12,9 @@ typedef enum {
   WG_UNIT_FLOAT,
   WG_UNIT_MULTIPLY, /* of whole numbers */
   WG_UNIT_INTEGER,
-  WG_UNIT_BARRIER,
   WG_UNIT_SPECIAL,
   WG_UNIT_DOUBLE,
+  WG_UNIT_BARRIER,
   WG_UNIT_CONSTANT, /* the cache for __constant__ memory */
   WG_UNIT_L1,       /* which is shared memory too, and carries shuffles */
   WG_UNIT_FETCH,    /* the SM's way in from L2 */
@@ -55,7 +55,7 @@ typedef struct {
   uint32_t stream; /* or WG_NO_STREAM */
   gboolean writes;
   gboolean is_atomic;
-  gboolean is_shuffle;
+  gboolean joins_threads; /* a barrier, a shuffle or a vote */
 } WgWork;
 
 /* The stretch of memory that gets the most atomics. One slice of L2 has to make them all. */
@@ -65,6 +65,7 @@ typedef struct {
   uint32_t op;
   int64_t offset; /* in that op's array */
   gboolean is_one_address;
+  gboolean comes_last; /* its warps make only a few each, when their other work is done */
 } WgHotSpot;
 
 typedef struct {

@@ -4,8 +4,6 @@
 
 #include "gpu/estimate/times.h"
 
-#include <math.h>
-
 static WgResult *
 get_result (const WgWarpMeter *warp, uint32_t slot)
 {
@@ -57,10 +55,6 @@ time_op (WgMeter *self, WgWarp *warp, const WgOp *op, uint32_t index, uint32_t l
   double latency_ns = plan->latency_ns;
   if (op->kind >= WG_OP_LOAD && op->kind <= WG_OP_ATOMIC && wg_warp_guard (warp, op, lanes) != 0)
     latency_ns = make_access (self, warp, op, wg_warp_guard (warp, op, lanes), &start);
-  if (op->kind == WG_OP_EXCHANGE && op->variant != WG_EXCHANGE_SYNC &&
-      op->variant <= WG_EXCHANGE_SHUFFLE_INDEX)
-    wg_meter_charge (self, &self->tallies->ops[index], WG_UNIT_L1,
-                     meter->weight * self->sm->ns[WG_COST_PASS]);
 
   /* The warp goes on without the data of an asynchronous copy, until it is told to wait. */
   if (op->is_async)
@@ -105,6 +99,17 @@ begin_segment (WgMeter *self, WgWarp *warp, WgLaneGroup group)
     self->busy_ns[unit] += meter->weight * plan->busy_ns[unit];
 }
 
+/* An access with no active lane still takes its turn at L1. */
+static void
+issue_idle_accesses (WgMeter *self, const WgSegment *segment, double weight)
+{
+  for (const WgOp *op = segment->ops; op < segment->last; op++) {
+    uint32_t index = wg_code_index_op (self->sm->code, op);
+    if (op->kind >= WG_OP_LOAD && op->kind <= WG_OP_ATOMIC && !self->sm->schedule->ops[index].is_free)
+      wg_meter_charge (self, &self->tallies->ops[index], WG_UNIT_L1, weight * self->sm->ns[WG_COST_PASS]);
+  }
+}
+
 static void
 run_segment (WgBlock *block, WgWarp *warp, WgLaneGroup group)
 {
@@ -122,6 +127,10 @@ run_segment (WgBlock *block, WgWarp *warp, WgLaneGroup group)
     if (op != segment->last)
       wg_warp_run_op (block, warp, op, group.lanes);
   }
+
+  if (segment->next == group.segment + 1 && self->sm->schedule->segments[segment->next].is_predicated &&
+      wg_warp_guard (warp, segment->last, group.lanes) == group.lanes)
+    issue_idle_accesses (self, segment + 1, meter->weight);
 
   /* Even a loop of free instructions must come to the horizon. */
   meter->clock_ns = MAX (meter->clock_ns, start_ns + self->sm->ns[WG_COST_ISSUE]);
@@ -187,7 +196,6 @@ end_phase (WgMeter *self, double weight, double extra_ns)
     clock_ns = MAX (clock_ns, self->warps[i].clock_ns);
     elapsed_ns = MAX (elapsed_ns, self->warps[i].elapsed_ns);
   }
-  extra_ns += self->has_missed ? self->sm->ns[WG_COST_MEMORY_SPREAD] * log2 (n_warps) : 0;
   for (uint32_t i = 0; i < n_warps; i++) {
     self->warps[i].clock_ns = clock_ns + extra_ns;
     self->warps[i].elapsed_ns = elapsed_ns + weight * extra_ns;
@@ -195,13 +203,13 @@ end_phase (WgMeter *self, double weight, double extra_ns)
 
   double phase_ns = elapsed_ns - self->latency_ns;
   self->latency_ns = elapsed_ns + weight * extra_ns;
-  self->alone_ns +=
-      wg_times_overlap (phase_ns, wg_times_join_units (self->busy_ns, WG_N_SM_UNITS)) + weight * extra_ns;
   for (WgUnit unit = 0; unit < WG_N_UNITS; unit++) {
     self->total_ns[unit] += self->busy_ns[unit];
-    self->busy_ns[unit] = 0;
+    self->busy_ns[unit] *= unit <= WG_UNIT_DOUBLE ? MAX ((double) WG_N_SCHEDULERS / n_warps, 1) : 1;
   }
-  self->has_missed = FALSE;
+  self->alone_ns +=
+      wg_times_overlap (phase_ns, wg_times_join_units (self->busy_ns, WG_N_SM_UNITS)) + weight * extra_ns;
+  memset (self->busy_ns, 0, sizeof self->busy_ns);
 }
 
 static void
@@ -237,8 +245,7 @@ wg_meter_step (WgMeter *self, double *next_ns)
       block->state = block->state == WG_BLOCK_WAITING ? WG_BLOCK_RUNNING : block->state;
       wg_block_update_barriers (block, &block->warps[i]);
       if (block->log.phase != phase)
-        end_phase (self, meter->weight,
-                   ns[WG_COST_BARRIER_LATENCY] + block->n_live_warps * ns[WG_COST_BARRIER]);
+        end_phase (self, meter->weight, ns[WG_COST_BARRIER_LATENCY]);
     }
     *next_ns = MIN (*next_ns, meter->clock_ns);
   }

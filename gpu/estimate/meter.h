@@ -109,7 +109,6 @@ typedef struct {
   WgWarpMeter warps[WG_MAX_WARPS];
 
   double busy_ns[WG_N_UNITS]; /* since its last barrier */
-  gboolean has_missed;        /* likewise: a load went to device memory */
   double total_ns[WG_N_UNITS];
   double latency_ns; /* up to its last barrier */
   double alone_ns;

@@ -46,7 +46,7 @@ fits_any_block (const WgAdviser *self)
   const WgLaunch *launch = self->demand->launch;
   gboolean works_together = self->sum.bytes.shared_memory > 0;
   for (uint32_t i = 0; i < self->demand->n_ops; i++)
-    works_together |= self->demand->ops[i].is_shuffle;
+    works_together |= self->demand->ops[i].joins_threads;
   return !works_together && launch->kernel->entry->max_threads == 0 && reads (self, "%ntid.x") &&
          reads (self, "%tid.x");
 }

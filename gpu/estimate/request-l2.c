@@ -10,6 +10,8 @@
 #define SECTOR_WORDS (WG_SECTOR_BYTES / WG_BANK_BYTES)
 #define LINE_SECTORS (WG_LINE_BYTES / WG_SECTOR_BYTES)
 #define HALF_WORDS 16
+/* A line that is far from the last is likely to take a page of our own memory. */
+#define NEW_PAGE_EFFORT 30
 /* An access to fewer lines than this is taken to be in order. */
 #define FEWEST_SCATTERED_LINES 4
 
@@ -59,14 +61,14 @@ is_scattered (const Lines *lines)
   if (lines->n_lines < FEWEST_SCATTERED_LINES)
     return FALSE;
   /* Rows at even steps are up to a line off, and may each reach into a second line. */
-  uint64_t first_jump = 0;
-  for (uint32_t i = 1; i < lines->n_lines; i++) {
+  uint64_t last_jump = lines->numbers[1] - lines->numbers[0];
+  uint32_t n_odd = 0;
+  for (uint32_t i = 2; i < lines->n_lines; i++) {
     uint64_t jump = lines->numbers[i] - lines->numbers[i - 1];
-    if (jump != 1 && first_jump != 0 && jump - first_jump + 2 > 4)
-      return TRUE;
-    first_jump = jump != 1 && first_jump == 0 ? jump : first_jump;
+    n_odd += jump != 1 && jump - last_jump + 2 > 4;
+    last_jump = jump != 1 ? jump : last_jump;
   }
-  return FALSE;
+  return 2 * n_odd > lines->n_lines;
 }
 
 static uint32_t
@@ -114,11 +116,10 @@ look_in_l1 (const WgRequest *self, WgLine *line, uint32_t sectors, Trip *trip)
 
   if (!wg_cache_holds (cache, line)) {
     line->sectors = 0;
-    cache->n_filled++;
+    line->l1_stamp = ++cache->n_filled;
   }
   uint32_t missing = sectors & ~line->sectors;
   line->sectors |= sectors;
-  line->l1_stamp = cache->n_filled;
   trip->ready_ns = MAX (trip->ready_ns, line->ready_ns);
   return self->work->writes ? sectors : missing;
 }
@@ -172,9 +173,8 @@ find_far_latency (const WgRequest *self, const Trip *trip)
   const WgStream *stream = &self->sm->streams[self->work->stream];
   double chance =
       stream->is_scattered ? 1 - pow (1 - stream->miss_chance, trip->n_new_pieces) : stream->miss_chance;
-  self->meter->has_missed |= chance > 0.5;
   return latency_ns + chance * (MAX (ns[WG_COST_MEMORY_LATENCY] - ns[WG_COST_L2_LATENCY], 0) +
-                                ns[WG_COST_MEMORY_SPREAD] * log2 (warp->burst_pieces));
+                                ns[WG_COST_MEMORY_SPREAD] * log2 (MAX (warp->burst_pieces / 2, 1)));
 }
 
 static void
@@ -229,6 +229,7 @@ wg_request_go_through_caches (WgRequest *self, uint32_t array)
   self->work->stream = 2 * array + (uint32_t) self->work->writes;
   WgStream *stream = &sm->streams[self->work->stream];
 
+  uint32_t n_known = sm->cache.n_used;
   list_lines (self, &lines);
   for (uint32_t i = 0; i < lines.n_lines; i++) {
     WgLine *line = wg_cache_find (&sm->cache, lines.numbers[i] | (uint64_t) 1 << 63);
@@ -238,7 +239,9 @@ wg_request_go_through_caches (WgRequest *self, uint32_t array)
     stream->lowest = MIN (stream->lowest, lines.numbers[i] * WG_LINE_BYTES);
     stream->highest = MAX (stream->highest, (lines.numbers[i] + 1) * WG_LINE_BYTES);
   }
-  sm->effort += 2 * (uint64_t) lines.n_lines;
+  gboolean is_spread = lines.n_lines >= FEWEST_SCATTERED_LINES * self->bytes / WG_BANK_BYTES;
+  sm->effort += 2 * (uint64_t) lines.n_lines +
+                (uint64_t) (sm->cache.n_used - n_known) * (is_spread ? NEW_PAGE_EFFORT : 1);
 
   uint32_t bank_passes =
       lines.n_lines == 1 && self->bytes <= WG_BANK_BYTES ? 1 : wg_request_count_passes (self)->passes;

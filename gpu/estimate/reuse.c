@@ -105,7 +105,10 @@ find_footprint (const Reuse *self, uint32_t index, double n_blocks)
       own * MAX (count_distinct_blocks (self, overlap->shared_pieces, n_blocks),
                  count_distinct_blocks (self, overlap->shared_words, n_blocks) * overlap->filling);
   double near = MIN (overlap->near_bytes / WG_PIECE_BYTES, span);
-  return MIN (pieces, near + (span - near) * n_blocks / self->n_blocks);
+  double reach = near + (span - near) * n_blocks / self->n_blocks;
+
+  /* Scattered accesses come back to any part of their reach, however few of them there are at a time. */
+  return self->sm->streams[index].is_scattered ? reach : MIN (pieces, reach);
 }
 
 /* An array that is both read and written takes its room once. */
@@ -122,9 +125,11 @@ static double
 count_pieces_moved (const Reuse *self, uint32_t index, double window, double miss_chance)
 {
   const WgStreamFigures *stream = &self->streams[index];
+  gboolean is_scattered = self->sm->streams[index].is_scattered;
   if (is_local (self, index))
-    return MIN (stream->touches + stream->refetches, stream->requests) * miss_chance;
-  if (!self->sm->streams[index].is_scattered)
+    return MIN (is_scattered ? INFINITY : stream->touches + stream->refetches, stream->requests) *
+           miss_chance;
+  if (!is_scattered)
     return MIN (find_footprint (self, index, window) * self->n_blocks / window + stream->refetches,
                 MAX (stream->requests, stream->touches));
 
@@ -140,7 +145,7 @@ price (const Reuse *self, uint32_t index, double pieces)
   const double *ns = self->sm->ns;
   double footprint = MAX (find_footprint (self, index, self->n_blocks), 1);
   double chunks_a_piece = self->sm->streams[index].is_scattered
-                              ? CLAMP (1 - footprint / MAX (pieces, 1), 0.25, 1)
+                              ? 1
                               : MIN (stream->lines / stream->touches,
                                      find_span (self, index) * WG_PIECE_BYTES / CHUNK_BYTES / footprint);
   return (WgStreamTraffic){ pieces,
@@ -183,6 +188,9 @@ wg_sm_find_traffic (WgSm *sm, const WgDemand *demand, const WgOverlap *overlaps,
   double l2_pieces = (double) device->l2_bytes / WG_PIECE_BYTES;
   double held = MAX (l2_pieces * sm->ns[WG_COST_L2_HOLDS], 1);
 
+  for (uint32_t i = 0; i < sm->n_streams; i++)
+    sm->streams[i].is_scattered = streams[i].scattered > streams[i].requests / 2;
+
   /* Blocks share what they load for as long as all of it fits. */
   double window = self.wave;
   while (window < n_blocks && sum_footprints (&self, MIN (window * G_SQRT2, n_blocks)) <= held)
@@ -195,7 +203,6 @@ wg_sm_find_traffic (WgSm *sm, const WgDemand *demand, const WgOverlap *overlaps,
     if (streams[i].touches == 0 || streams[i].requests == 0)
       continue;
     WgStream *stream = &sm->streams[i];
-    stream->is_scattered = streams[i].scattered > streams[i].requests / 2;
     traffic[i] = price (&self, i, count_pieces_moved (&self, i, window, miss_chance));
 
     /* All blocks that run at once wait for a piece that the first of them has asked for. */

@@ -13,6 +13,7 @@
 #define LEAST_EFFORT 300000
 #define MOST_EFFORT 12000000
 #define FEWEST_INNER_BLOCKS 4
+#define FEW_ROUNDS 4
 #define WANTED_ERROR 0.02
 /* Warps take turns of this length, so that they meet in L1 as they would on a GPU. */
 #define TURN_NS 150
@@ -250,7 +251,7 @@ take_group (Sampler *self, const uint64_t *blocks)
   for (guint i = 0; i < self->meters->len && blocks[i] != NO_BLOCK; i++) {
     const WgMeter *meter = self->meters->pdata[i];
     self->demand->longest_ns = MAX (self->demand->longest_ns, meter->alone_ns);
-    double work = wg_times_join_units (meter->total_ns, WG_N_FIXED_UNITS) + meter->total_ns[WG_UNIT_L1];
+    double work = wg_times_join_units (meter->total_ns, WG_N_FIXED_UNITS);
     if (meter->tallies == &self->tallies[ATTEMPT_AT_INNER])
       add_doubles (self->sums, (const double[]){ 1, work, work * work }, G_N_ELEMENTS (self->sums), 1);
   }
@@ -321,6 +322,8 @@ find_hot_spot (Sampler *self)
     WgHotSpot spot = tally->spot;
     spot.busy_ns = MAX (spot.busy_ns, tally->float_ns) * scale;
     spot.updates *= scale;
+    spot.comes_last =
+        demand->ops[spot.op].sum.runs <= FEW_ROUNDS * (double) demand->n_blocks * demand->block_warps;
     if (spot.busy_ns > demand->hot_spot.busy_ns)
       demand->hot_spot = spot;
     if (tally->may_retry && spot.updates > demand->retried_spot.updates)
@@ -407,7 +410,7 @@ list_work (const WgCode *code)
                        .stream = WG_NO_STREAM,
                        .writes = op->kind == WG_OP_STORE || op->kind == WG_OP_ATOMIC,
                        .is_atomic = op->kind == WG_OP_ATOMIC,
-                       .is_shuffle = op->kind == WG_OP_EXCHANGE };
+                       .joins_threads = op->kind >= WG_OP_BARRIER };
   }
   ops[code->ops->len] = (WgWork){ .space = WG_SPACE_LOCAL, .array = WG_NO_ARRAY, .stream = WG_NO_STREAM };
   return ops;

@@ -3,8 +3,6 @@
 
 #include "gpu/estimate/expansion.h"
 
-/* Each of an SM's schedulers has this share of its units. */
-#define SCHEDULERS 4
 #define VECTOR_BYTES 16
 #define UNROLLED_COPIES 4
 #define MAX_UNROLLED_INSTRUCTIONS 48
@@ -58,8 +56,8 @@ price (const Planner *self, WgOpPlan *plan, WgExpansion expansion)
                   : expansion.doubles > 0 ? ns[WG_COST_DOUBLE_LATENCY]
                                           : 0;
   /* While a slow unit works, the warp can give the others something to do. */
-  plan->issue_ns = (float) (SCHEDULERS * (busy_ns[WG_UNIT_ISSUE] + longest_ns) / 2);
-  plan->latency_ns = (float) MAX (latency_ns, SCHEDULERS * busy_ns[WG_UNIT_DOUBLE]);
+  plan->issue_ns = (float) (WG_N_SCHEDULERS * (busy_ns[WG_UNIT_ISSUE] + longest_ns) / 2);
+  plan->latency_ns = (float) MAX (latency_ns, WG_N_SCHEDULERS * busy_ns[WG_UNIT_DOUBLE]);
   plan->instructions = expansion.instructions;
   plan->flops = expansion.flops;
   plan->is_double = expansion.doubles > 0;
@@ -229,6 +227,9 @@ plan_last_op (const Planner *self, const WgOp *op)
   WgOpPlan *plan = get_plan (self, op);
   if (op->kind == WG_OP_BARRIER)
     plan->busy_ns[WG_UNIT_BARRIER] = (float) self->ns[WG_COST_BARRIER];
+  if (op->kind == WG_OP_EXCHANGE && op->variant != WG_EXCHANGE_SYNC &&
+      op->variant <= WG_EXCHANGE_SHUFFLE_INDEX)
+    plan->busy_ns[WG_UNIT_L1] = (float) self->ns[WG_COST_PASS];
   if (op->kind == WG_OP_EXCHANGE)
     plan->latency_ns = (float) self->ns[WG_COST_SHARED_LATENCY];
 
@@ -342,7 +343,7 @@ predicate (const Planner *self, uint32_t index)
     WgOpPlan *plan = get_plan (self, op);
     plan->busy_ns[WG_UNIT_ISSUE] = plan->issue_ns = 0;
   }
-  self->schedule->segments[index + 1].continues = TRUE;
+  self->schedule->segments[index + 1].continues = self->schedule->segments[index + 1].is_predicated = TRUE;
   self->schedule->segments[index + 2].continues =
       self->loops->innermost[index + 2] == self->loops->innermost[index];
 }

@@ -5,8 +5,10 @@
 #include "gpu/estimate/demand.h"
 #include "gpu/estimate/loops.h"
 
-/* The units whose use does not depend on addresses. */
-#define WG_N_FIXED_UNITS (WG_UNIT_DOUBLE + 1)
+/* Each of an SM's schedulers has this share of the units for arithmetic. */
+#define WG_N_SCHEDULERS 4
+/* The units that an op may use whatever its addresses are. */
+#define WG_N_FIXED_UNITS (WG_UNIT_L1 + 1)
 
 typedef struct {
   float busy_ns[WG_N_FIXED_UNITS];
@@ -26,8 +28,9 @@ typedef struct {
 
 typedef struct {
   float busy_ns[WG_N_FIXED_UNITS];
-  uint8_t continues; /* the branch before it is gone, so its loads can be moved into the segment before */
-  uint8_t n_copies;  /* of a loop that the assembler unrolls further; or 0 */
+  uint8_t continues;     /* the branch before it is gone, so its loads can be moved into the segment before */
+  uint8_t is_predicated; /* every warp issues it, whether or not it has a lane that takes it */
+  uint8_t n_copies;      /* of a loop that the assembler unrolls further; or 0 */
 } WgSegmentPlan;
 
 typedef struct {

@@ -64,8 +64,12 @@ wg_times_find (const WgDemand *demand)
   }
   for (WgUnit unit = WG_N_SM_UNITS; unit < WG_N_UNITS; unit++)
     self.busy_ns[unit] = sum.busy_ns[unit];
+
+  /* The atomics with which the last blocks end have nothing left to overlap with. */
+  double tail_ns = demand->hot_spot.comes_last ? demand->hot_spot.busy_ns * at_once / on_one_sm : 0;
+  double hot_ns = demand->hot_spot.busy_ns - tail_ns;
   double powers = sum_powers (self.busy_ns, WG_N_UNITS) + pow (self.block_start_ns, UNITS_POWER) +
-                  pow (demand->hot_spot.busy_ns, UNITS_POWER);
+                  pow (hot_ns, UNITS_POWER);
   double busy_ns = pow (powers, 1 / UNITS_POWER);
 
   /* What is left of a block's own time, when the units' part is taken out again. */
@@ -83,15 +87,17 @@ wg_times_find (const WgDemand *demand)
     body_ns = demand->longest_ns;
   }
 
-  for (WgUnit unit = 0; unit < WG_N_UNITS && powers > 0; unit++)
-    self.unit_shares[unit] = busy_share * find_power (self.busy_ns, unit) / powers;
-  self.block_start_share = powers > 0 ? busy_share * pow (self.block_start_ns, UNITS_POWER) / powers : 0;
-  self.hot_spot_share = powers > 0 ? busy_share * pow (demand->hot_spot.busy_ns, UNITS_POWER) / powers : 0;
-  self.latency_share = 1 - busy_share;
+  double tail_share = tail_ns / (body_ns + tail_ns);
+  double share_a_power = powers > 0 ? (1 - tail_share) * busy_share / powers : 0;
+  for (WgUnit unit = 0; unit < WG_N_UNITS; unit++)
+    self.unit_shares[unit] = share_a_power * find_power (self.busy_ns, unit);
+  self.block_start_share = share_a_power * pow (self.block_start_ns, UNITS_POWER);
+  self.hot_spot_share = share_a_power * pow (hot_ns, UNITS_POWER) + tail_share;
+  self.latency_share = (1 - tail_share) * (1 - busy_share);
 
   /* An empty kernel's time includes that of one block. Device memory is idle while the first blocks start. */
   gboolean uses_memory = sum.bytes.threads > 0;
-  self.total_ns = self.launch_ns + MAX (body_ns - ns[WG_COST_BLOCK_LATENCY], 0) +
+  self.total_ns = self.launch_ns + tail_ns + MAX (body_ns - ns[WG_COST_BLOCK_LATENCY], 0) +
                   (uses_memory ? ns[WG_COST_STARTUP] + ns[WG_COST_RAMP] * busy_share : 0);
   return self;
 }

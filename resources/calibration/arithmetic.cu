@@ -19,10 +19,8 @@ __device__ void repeat(unsigned *data, int rounds, T seed, Operation operate)
     T sum = 0;
     for (int i = 0; i < CHAINS; i++)
         sum += values[i];
-    if (sum == T(-12345) && rounds == 0)
+    if (sum == T(-54321))
         data[0] = 1;
-    else if (sum == T(-54321))
-        data[1] = 1;
 }
 
 #define KERNEL(name) __global__ void name(unsigned *data, int rounds, int step, unsigned mask)
@@ -54,26 +52,6 @@ CHAINS(doubles, 8, double, fma(x, s, 0.5))
 CHAINS(integers, 8, unsigned, min(x ^ s, y))
 CHAINS(multiplies, 8, unsigned, x * y + s)
 CHAINS(specials, 8, float, __sinf(x))
-CHAINS(shuffles, 8, unsigned, __shfl_xor_sync(~0u, x, 1))
-CHAINS(float_divisions, 8, float, s / (x + 1))
-CHAINS(float_roots, 8, float, sqrtf(x + s))
-CHAINS(double_divisions, 8, double, s / (x + 1))
-CHAINS(integer_divisions, 8, unsigned, mask / (x | 1) + s)
-CHAINS(conversions, 8, float, float(int(x) + step))
 CHAINS(float_chain, 1, float, fmaf(x, s, 0.5f))
 CHAINS(double_chain, 1, double, fma(x, s, 0.5))
 CHAINS(special_chain, 1, float, __sinf(x))
-CHAINS(shuffle_chain, 1, unsigned, __shfl_xor_sync(~0u, x, 1))
-CHAINS(division_chain, 1, float, s / (x + 1))
-
-KERNEL(mixture)
-{
-    float f = threadIdx.x, g = 1, s = step;
-    repeat<8>(data, rounds, unsigned(step), [&](unsigned x, unsigned y) {
-        f = fmaf(f, s, 0.5f);
-        g = fmaf(g, s, 0.25f);
-        return min(x + step, y);
-    });
-    if (f + g == -1)
-        data[2] = 1;
-}

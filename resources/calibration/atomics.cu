@@ -36,23 +36,4 @@ __device__ void add_in_shared(unsigned *data, int rounds, int step, unsigned mas
 
 KERNEL(add_integers) { add(data, rounds, step, mask, 1u); }
 KERNEL(add_floats) { add((float *)data, rounds, step, mask, 1.0f); }
-KERNEL(add_doubles) { add((double *)data, rounds, step, mask / 2, 1.0); }
-KERNEL(count_in_shared) { add_in_shared(data, rounds, step, mask, 1u); }
-KERNEL(add_integers_in_shared) { add_in_shared(data, rounds, step, mask, threadIdx.x); }
 KERNEL(add_floats_in_shared) { add_in_shared(data, rounds, step, mask, 1.0f); }
-
-// The compiler sees that all lanes have one address, and adds up within the warp.
-KERNEL(add_to_one)
-{
-    for (int round = 0; round < rounds; round++)
-        atomicAdd(data, threadIdx.x);
-}
-
-KERNEL(take_tickets)
-{
-    unsigned sum = 0;
-    for (int round = 0; round < rounds; round++)
-        sum += atomicAdd(&data[(threadIdx.x * step + (sum >> 31)) & mask], 1) >> 8;
-    if (sum == ~0u)
-        data[0] = 0;
-}

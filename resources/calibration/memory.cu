@@ -34,20 +34,6 @@ KERNEL(gather) { walk(data, rounds, [=](unsigned i) { return data[scatter(i) & m
 KERNEL(write) { walk(data, rounds, [=](unsigned i) { return data[i * step & mask] = 0; }); }
 KERNEL(spray) { walk(data, rounds, [=](unsigned i) { return data[scatter(i) & mask] = 0; }); }
 
-KERNEL(read_again)
-{
-    unsigned sum = 0;
-#pragma unroll 1
-    for (int round = 0; round < rounds; round++) {
-        const unsigned *own = data + threadIdx.x % 32 * step + (round & 1) * 32;
-#pragma unroll
-        for (int j = 0; j < 16; j++)
-            sum += own[j * 64];
-    }
-    if (sum != 0)
-        data[0] = sum;
-}
-
 // Each thread copies one value to the other half of the data.
 template <class T>
 __device__ void copy(T *data, unsigned half)
@@ -67,21 +53,6 @@ KERNEL(chase)
     for (int round = 0; round < rounds; round++)
         i = (i + step + data[i]) & mask;
     data[0] = i;
-}
-
-KERNEL(local_array)
-{
-    unsigned own[64];
-    for (int j = 0; j < 64; j++)
-        own[j] = j;
-    unsigned sum = 0;
-#pragma unroll 4
-    for (int round = 0; round < rounds; round++) {
-        sum += own[(round + threadIdx.x * step) & 63];
-        own[(round * 5 + threadIdx.x * step + mask) & 63] = round;
-    }
-    if (sum == mask)
-        data[0] = sum;
 }
 
 __constant__ unsigned table[256] = {1};
@@ -104,24 +75,6 @@ KERNEL(read_shared)
 #pragma unroll
         for (int j = 0; j < 32; j++)
             sum += own[j * 64];
-    }
-    if (sum != 0)
-        data[0] = sum;
-}
-
-KERNEL(read_shared_vectors)
-{
-    __shared__ uint4 tile[1024];
-    for (int i = threadIdx.x; i < 1024; i += blockDim.x)
-        tile[i] = make_uint4(mask >> 31, 0, 0, 0);
-    __syncthreads();
-    unsigned sum = 0;
-#pragma unroll 1
-    for (int round = 0; round < rounds; round++) {
-        const uint4 *own = tile + threadIdx.x % 32 * step / 16 + (round & 31);
-#pragma unroll
-        for (int j = 0; j < 16; j++)
-            sum += own[j * 32].x + own[j * 32].w + (own[j * 32].y ^ own[j * 32].z);
     }
     if (sum != 0)
         data[0] = sum;
