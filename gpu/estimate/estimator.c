@@ -15,6 +15,8 @@
 /* The true time is likely within these factors, for a GPU whose costs were measured and for any other. */
 #define CALIBRATED_DOUBT 1.2
 #define SCALED_DOUBT 1.6
+/* What the model leaves out, such as conflicts among registers, mostly slows a kernel down. */
+#define SLOWER_BY 1.05
 /* Blocks whose work differs by more than this have taken it from each other. */
 #define MOST_UNEVENNESS_WITH_TICKETS 1.0
 /* A remedy is a finding too if it gains this much. */
@@ -106,8 +108,8 @@ describe (const WgDemand *demand, const WgTimes *times)
   self->device = g_strdup (device->name);
   self->calibrated = demand->hardware->is_calibrated;
   self->ms = times->total_ns / NS_A_MS;
-  self->low_ms = self->ms / doubt;
-  self->high_ms = self->ms * doubt;
+  self->low_ms = self->ms * SLOWER_BY / doubt;
+  self->high_ms = self->ms * SLOWER_BY * doubt;
   self->bytes = sum.bytes;
   self->flops = sum.flops;
   self->active_lanes = find_active_lanes (demand, &sum);

@@ -73,6 +73,18 @@ describe_access (const WgWork *work, const WgArray *array, WgPart part)
                           asked, array->name, moved);
 }
 
+/* An unrolled loop has many ops for one access of the source. */
+static WgWork
+join_copies (const WgDemand *demand, const WgWork *work)
+{
+  WgWork all = *work;
+  for (const WgWork *other = demand->ops; other < demand->ops + demand->n_ops; other++) {
+    if (other != work && other->line == work->line && other->array == work->array && other->writes == work->writes)
+      wg_figures_add (&all.sum, &other->sum, 1);
+  }
+  return all;
+}
+
 /* @op is the costliest of its line, and @line has the sums of them all. */
 static char *
 describe (const WgDemand *demand, uint32_t op, const WgFigures *line, WgPart part)
@@ -86,8 +98,9 @@ describe (const WgDemand *demand, uint32_t op, const WgFigures *line, WgPart par
     return g_strdup (_ ("A thread’s own array lies in local memory, which is as slow as global memory."));
   if (part == WG_PART_ATOMICS && array != NULL && op == demand->hot_spot.op)
     return describe_hot_spot (demand, array);
-  if (array != NULL && part != WG_PART_INSTRUCTIONS && work->sum.cost > 0)
-    return describe_access (work, array, part);
+  WgWork access = join_copies (demand, work);
+  if (array != NULL && part != WG_PART_INSTRUCTIONS && access.sum.cost > 0)
+    return describe_access (&access, array, part);
   if (part == WG_PART_DOUBLES)
     return g_strdup (_ ("It computes with doubles, for which the GPU has fewer units than for floats."));
   if (part == WG_PART_SPECIAL_FUNCTIONS)

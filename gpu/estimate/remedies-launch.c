@@ -131,7 +131,7 @@ try_more_blocks (const WgAdviser *self)
   regroup (self, &changed, n_blocks);
   char *message =
       demand->n_blocks < n_sms
-          ? g_strdup_printf (_ ("only %.0f of the %u SMs get a block; spread the work over more blocks"),
+          ? g_strdup_printf (_ ("the grid uses only %.0f of the %u SMs; spread the work over more blocks"),
                              (double) demand->n_blocks, n_sms)
           : g_strdup (_ ("the SMs have room for more blocks; spread the work over more of them"));
   wg_adviser_offer (self,

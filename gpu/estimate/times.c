@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define UNITS_POWER 5.0
-#define LATENCY_POWER 3.0
+#define LATENCY_POWER 2.5
 /* The busiest of a hundred SMs is this many standard deviations above the mean. */
 #define BUSIEST_DEVIATIONS 2.0
 

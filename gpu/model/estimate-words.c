@@ -94,7 +94,7 @@ wg_report_format_part_note (const WgReport *report, WgPart part)
                             (double) n_blocks);
   case WG_PART_LATENCY:
     return estimate->busy_sms < estimate->sms
-               ? g_strdup_printf (_ ("%u of %u SMs have work"), estimate->busy_sms, estimate->sms)
+               ? g_strdup_printf (_ ("work on %u of %u SMs"), estimate->busy_sms, estimate->sms)
                : g_strdup_printf (_ ("%u of %u warps on each SM"), estimate->warps_per_sm,
                                   report->occupancy.max_warps_per_sm);
   case WG_PART_INSTRUCTIONS:
