@@ -53,6 +53,34 @@ fixture_add_timed (GPtrArray *reports, const char *title, double time_ms)
   return report;
 }
 
+WgEstimate *
+fixture_give_estimate (WgReport *report, double time_ms)
+{
+  WgEstimate *estimate = wg_estimate_new ();
+
+  estimate->device = g_strdup (report->device_name);
+  estimate->calibrated = TRUE;
+  estimate->ms = time_ms;
+  estimate->low_ms = time_ms * 0.8;
+  estimate->high_ms = time_ms * 1.25;
+  estimate->limit = WG_PART_DEVICE_MEMORY;
+  estimate->bytes = (WgLevels){ .threads = 3e9, .l1 = 4e9, .l2 = 1e9, .device_memory = 1e8 };
+  estimate->peak_bytes_per_s = (WgLevels){ .l1 = 8e12, .l2 = 2e12, .device_memory = 1e12 };
+  estimate->flops = 2e9;
+  estimate->peak_flops_per_s = 1e13;
+  report->estimate = estimate;
+  return estimate;
+}
+
+WgReport *
+fixture_add_estimated (GPtrArray *reports, const char *title, double time_ms)
+{
+  WgReport *report = fixture_add_counted (reports, title);
+
+  fixture_give_estimate (report, time_ms);
+  return report;
+}
+
 void
 fixture_add_error (WgReport *report, WgFindingKind kind, const char *message)
 {

@@ -3,7 +3,7 @@ chart_fixtures_dep = declare_dependency(
   dependencies: [picture_dep, support_dep],
 )
 
-foreach name : ['charts', 'recordings', 'sweeps']
+foreach name : ['charts', 'estimates', 'recordings', 'sweeps']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: chart_fixtures_dep)
   test(name, program, suite: 'charts', protocol: 'tap', env: test_env, depends: warpglass, timeout: 120)
 endforeach

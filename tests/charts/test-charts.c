@@ -9,9 +9,6 @@
 
 #include <math.h>
 
-#define assert_says(scene, part) g_assert_nonnull (fixture_find_label (scene, part))
-#define assert_never_says(scene, part) g_assert_null (fixture_find_label (scene, part))
-
 static gboolean
 is_round (double number)
 {
@@ -291,6 +288,12 @@ make_crowd (GRand *random, guint count)
         (WgDim3){ 1u << g_rand_int_range (random, 0, 8), 1u << g_rand_int_range (random, 0, 4), 1 };
     report->timing->launch_bound = i % 5 == 0;
     report->device_name[0] = g_rand_boolean (random) ? 'B' : 'T';
+    if (i % 3 != 2)
+      fixture_give_estimate (report, report->timing->median_ms * 1.1);
+    if (i % 3 == 1) {
+      report->engine = WG_ENGINE_SIMULATOR;
+      g_clear_pointer (&report->timing, wg_timing_free);
+    }
     if (i % 7 == 6)
       fixture_add_error (report, WG_FINDING_INVALID_LAUNCH, titles[1]);
   }
@@ -314,6 +317,11 @@ test_labels_never_collide (void)
           &chart, &(WgViewport){ .width = width, .height = wg_chart_get_height (&chart, width) });
 
       assert_labels_are_apart (scene);
+
+      chart.measure = WG_MEASURE_ESTIMATE;
+      g_autoptr (WgScene) estimates = wg_chart_build (
+          &chart, &(WgViewport){ .width = width, .height = wg_chart_get_height (&chart, width) + 300 });
+      assert_labels_are_apart (estimates);
 
       chart.measure = WG_MEASURE_SECTORS;
       g_autoptr (WgScene) tall = wg_chart_build (

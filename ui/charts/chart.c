@@ -55,24 +55,6 @@ wg_scale_from_id (const char *id)
   return scale;
 }
 
-static void
-leave_out_simulated (WgPlot *plot)
-{
-  guint before = plot->n_runs;
-
-  for (guint i = 0; i < plot->n_runs; i++)
-    plot->runs[i].shown = plot->runs[i].report->engine == WG_ENGINE_GPU;
-  wg_plot_drop_hidden (plot);
-
-  guint left_out = before - plot->n_runs;
-  if (left_out > 0)
-    wg_plot_add_note (plot,
-                      ngettext ("%u run of the simulator is left out: it has counts, but no time.",
-                                "%u runs of the simulator are left out: they have counts, but no times.",
-                                left_out),
-                      left_out);
-}
-
 static WgPlot *
 make_plot (const WgChart *self, const WgViewport *viewport)
 {
@@ -82,7 +64,7 @@ make_plot (const WgChart *self, const WgViewport *viewport)
 
   WgPlot *plot = wg_plot_new (self, viewport, measure);
   if (wg_measure_is_timed (measure))
-    leave_out_simulated (plot);
+    wg_plot_leave_out_untimed (plot);
 
   if (self->reports->len == 0 && self->awaits_run)
     wg_plot_add_emptiness (plot, _ ("Running…"), _ ("The run is charted here when it has finished."));
@@ -92,10 +74,7 @@ make_plot (const WgChart *self, const WgViewport *viewport)
         _ ("Run a kernel, then change its block, a constant or its source. Each run is kept "
            "here beside the others."));
   else if (plot->n_runs == 0)
-    wg_plot_add_emptiness (
-        plot, _ ("No Times Without a GPU"),
-        _ ("The simulator counts; it does not time. Chart a count such as sectors, or open "
-           "results that “warpglass sweep” made on a machine with a GPU."));
+    wg_plot_explain_lack_of_times (plot);
   else
     kinds[self->kind].plot (plot);
   return plot;

@@ -27,13 +27,14 @@ typedef struct {
   const GPtrArray *reports; /* of WgReport, from any engines and devices */
   WgChartKind kind;
   WgMeasure measure;
-  WgScale scale;      /* of a Sweep chart's axes */
+  WgScale scale;      /* of a Sweep or Compare chart's axes */
   const char *across; /* what a Sweep chart goes along: a constant, "block" or "options"; NULL chooses */
   const char *title;  /* NULL makes one from the reports */
   const WgReport *baseline; /* what speed-ups are against; NULL chooses one */
   const WgReport *current;  /* the run that stands out, and is the one that the Timeline shows; may be NULL */
   gboolean recorded;        /* the runs were not made here, and the chart says when and where they were */
   gboolean awaits_run;      /* a run is under way */
+  guint n_unrelated;        /* runs that the caller has left out of @reports, for the small print */
 } WgChart;
 
 /* "compare", "sweep", "shapes", "timeline" or "roofline"; an unknown one gives WG_N_CHART_KINDS. */

@@ -1,7 +1,7 @@
 /* The Compare chart: a bar for each run, with its spread and how it stands against a baseline. */
 #include "ui/charts/describe.h"
 #include "ui/charts/plot.h"
-#include "ui/charts/same-work.h"
+#include "ui/charts/ratios.h"
 #include "ui/scene/font.h"
 
 #include <glib/gi18n.h>
@@ -9,8 +9,14 @@
 
 #define LEAST_PITCH 17.0F
 #define BEST_PITCH 24.0F
-#define GREATEST_PITCH 64.0F
-#define GREATEST_COUNT_PITCH 44.0F /* leaves room for the table of counts */
+#define ROOMY_PITCH 96.0F
+#define ROOMY_HEIGHT 440.0F /* a few bars spread over this much, which fills a slide */
+#define LEAST_PITCH_OVER_COUNTS 44.0F
+#define GREATEST_THICKNESS 104.0F
+#define GREATEST_TEXT 20.0F
+#define WIDTH_A_TEXT_SIZE 45.0F /* larger text would leave the bars no room */
+#define OUTLIER_RATIO 5
+#define BROKEN_TAIL 44.0F /* how far a broken bar runs past the end of the axis */
 #define TICK_ROOM 22.0F
 #define TICK_SPACING 80.0F
 #define LEAST_BAR_ROOM 260.0F
@@ -21,102 +27,24 @@ typedef struct {
   guint device;
   const char *figure; /* these belong to the scene */
   const char *ratio;
-  const char *rate;
+  const char *detail; /* at the right: a rate, an estimate's limit or a second count */
 } Row;
 
 typedef struct {
   WgPlot *plot;
-  const WgPlotRun *baseline;
-  WgMeasure tie_breaker; /* a second count, shown in the column where timed runs have their rates */
+  WgRatios ratios;
+  WgMeasure tie_breaker; /* a second count, shown as the detail */
   gboolean has_current;
   Row *rows;
   guint n_rows;
   float pitch;
   float text_size;
+  float detail_size;
   float names_width;
-  float rates_width;
+  float details_width;
   WgAxis axis;
+  double longest; /* a bar of a greater value is broken */
 } Bars;
-
-/* Half the time for half the elements is no speed-up. Rates and shares can be compared at any size. */
-static gboolean
-are_comparable (const WgPlot *plot, const WgReport *a, const WgReport *b)
-{
-  return !wg_measure_grows_with_work (plot->measure) || wg_same_work (a, b);
-}
-
-static gboolean
-can_be_baseline (const WgPlotRun *run)
-{
-  return run->reading.known && run->reading.value > 0;
-}
-
-/* The first run with a bar that @run can be compared with, other than itself. */
-static const WgPlotRun *
-find_comparable (const WgPlot *plot, const WgPlotRun *run)
-{
-  for (const WgPlotRun *other = plot->runs; other < plot->runs + plot->n_runs; other++)
-    if (other != run && can_be_baseline (other) && are_comparable (plot, run->report, other->report))
-      return other;
-  return NULL;
-}
-
-/* The chosen one; or else the first that the current run can be compared with; or else the first that any
- * can. */
-static const WgPlotRun *
-find_baseline (const WgPlot *plot)
-{
-  const WgPlotRun *baseline = NULL;
-
-  for (const WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++) {
-    gboolean is_current = run->report == plot->chart->current;
-    gboolean is_chosen = run->report == plot->chart->baseline;
-    if (!can_be_baseline (run) || (baseline != NULL && !is_current && !is_chosen))
-      continue;
-
-    const WgPlotRun *comparable = find_comparable (plot, run);
-    if (is_chosen)
-      return comparable != NULL ? run : NULL;
-    if (comparable != NULL)
-      baseline = MIN (run, comparable);
-  }
-  return baseline;
-}
-
-/* The baseline; or, for a run of another size, the baseline's kernel at that size. NULL if there is neither.
- */
-static const WgPlotRun *
-find_baseline_for (const Bars *bars, const WgPlotRun *run)
-{
-  const WgPlot *plot = bars->plot;
-
-  if (bars->baseline == NULL || are_comparable (plot, run->report, bars->baseline->report))
-    return bars->baseline;
-
-  const WgReport *chosen = bars->baseline->report;
-  for (const WgPlotRun *other = plot->runs; other < plot->runs + plot->n_runs; other++)
-    if (g_strcmp0 (other->report->source_sha256, chosen->source_sha256) == 0 &&
-        other->report->is_baseline == chosen->is_baseline &&
-        g_str_equal (other->report->device_name, chosen->device_name) && can_be_baseline (other) &&
-        are_comparable (plot, run->report, other->report))
-      return other != run || find_comparable (plot, run) != NULL ? other : NULL;
-  return NULL;
-}
-
-static const char *
-format_ratio (const Bars *bars, const WgPlotRun *run)
-{
-  const WgPlotRun *baseline = find_baseline_for (bars, run);
-  if (baseline == NULL)
-    return "";
-
-  double ratio = run->reading.value / baseline->reading.value;
-  if (bars->plot->measure == WG_MEASURE_TIME)
-    ratio = 1 / ratio;
-  if (ratio > 0 && ratio < 0.1)
-    return wg_scene_printf (bars->plot->scene, "%.2g×", ratio);
-  return wg_scene_printf (bars->plot->scene, "%.*f×", ratio >= 99.95 ? 0 : ratio >= 9.995 ? 1 : 2, ratio);
-}
 
 /* The first other count that tells apart two runs whose bars are equal, or WG_N_MEASURES. */
 static WgMeasure
@@ -150,29 +78,71 @@ format_count (WgMeasure measure, const WgReport *report)
   return reading.known ? g_strdup_printf (_ ("%s: %s"), wg_measure_get_name (measure), figure) : NULL;
 }
 
+static char *
+format_detail (const Bars *bars, const WgPlotRun *run)
+{
+  WgMeasure measure = bars->plot->measure;
+
+  if (run->reading.estimated)
+    return wg_describe_limit (run->report->estimate);
+  if (measure == WG_MEASURE_TIME)
+    return wg_measure_format_rate (run->report);
+  if (wg_measure_is_timed (measure))
+    return wg_measure_format_ms (run->report->timing->median_ms);
+  return bars->tie_breaker != WG_N_MEASURES ? format_count (bars->tie_breaker, run->report) : NULL;
+}
+
 static void
 write_row (const Bars *bars, Row *row)
 {
   WgPlot *plot = bars->plot;
-  const WgReport *report = row->run->report;
-  g_autofree char *figure = wg_measure_format_reading (plot->measure, row->run->reading);
-  g_autofree char *rate = NULL;
-  g_autoptr (GString) marks = g_string_new (NULL);
+  const WgPlotRun *run = row->run;
+  gboolean is_measured = wg_measure_is_timed (plot->measure) && !run->reading.estimated;
+  g_autofree char *figure = wg_measure_format_reading (plot->measure, run->reading);
+  g_autofree char *detail = format_detail (bars, run);
+  g_autoptr (GString) ratio = g_string_new (wg_ratios_format (&bars->ratios, run));
 
-  if (plot->measure == WG_MEASURE_TIME)
-    rate = wg_measure_format_rate (report);
-  else if (wg_measure_is_timed (plot->measure))
-    rate = wg_measure_format_ms (report->timing->median_ms);
-  else if (bars->tie_breaker != WG_N_MEASURES)
-    rate = format_count (bars->tie_breaker, report);
-
-  for (WgCaveat caveat = 0; wg_measure_is_timed (plot->measure) && caveat < WG_N_CAVEATS; caveat++)
-    if (wg_caveat_applies (caveat, report))
-      g_string_append_printf (marks, " %s", wg_caveat_get_mark (caveat));
+  for (WgCaveat caveat = 0; is_measured && caveat < WG_N_CAVEATS; caveat++)
+    if (wg_caveat_applies (caveat, run->report))
+      g_string_append_printf (ratio, " %s", wg_caveat_get_mark (caveat));
 
   row->figure = wg_scene_printf (plot->scene, "%s", figure);
-  row->ratio = wg_scene_printf (plot->scene, "%s%s", format_ratio (bars, row->run), marks->str);
-  row->rate = wg_scene_printf (plot->scene, "%s", rate != NULL ? rate : "");
+  row->ratio = wg_scene_printf (plot->scene, "%s", ratio->str);
+  row->detail = wg_scene_printf (plot->scene, "%s", detail != NULL ? detail : "");
+}
+
+static int
+compare_descending (const void *a, const void *b)
+{
+  double first = *(const double *) a, second = *(const double *) b;
+
+  return (first < second) - (first > second);
+}
+
+/* The greatest value that is drawn to scale. Up to a third of the bars lie beyond it, if they are so much
+ * longer than all the others that those could not be told apart. Otherwise it is infinite. */
+static double
+find_longest (const WgPlot *plot)
+{
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (double));
+  if (plot->chart->scale != WG_SCALE_AUTO || wg_measure_more_is_better (plot->measure))
+    return INFINITY;
+
+  for (guint i = 0; i < plot->n_runs; i++)
+    if (plot->runs[i].reading.known && plot->runs[i].reading.value > 0)
+      g_array_append_val (values, plot->runs[i].reading.value);
+  g_array_sort (values, compare_descending);
+
+  for (guint i = 1; i <= values->len / 3; i++)
+    if (g_array_index (values, double, i - 1) > OUTLIER_RATIO * g_array_index (values, double, i))
+      return g_array_index (values, double, i);
+  return INFINITY;
+}
+
+static gboolean
+is_broken (const Bars *bars, const Row *row)
+{
+  return row->run->reading.value > bars->longest;
 }
 
 static int
@@ -211,91 +181,145 @@ measure_figures (const Bars *bars, const Row *row)
          wg_font_measure (row->ratio, bars->text_size, WG_FONT_PLAIN);
 }
 
+static WgAxis
+make_axis (const Bars *bars, guint most_ticks)
+{
+  double min = INFINITY, max = 0;
+
+  for (const Row *row = bars->rows; row < bars->rows + bars->n_rows; row++) {
+    if (row->run->reading.known && !is_broken (bars, row)) {
+      min = MIN (min, row->run->reading.low);
+      max = MAX (max, row->run->reading.high);
+    }
+  }
+
+  /* A logarithmic axis starts below the least value, so that it too gets a bar. */
+  if (bars->plot->chart->scale == WG_SCALE_LOG && min > 0 && max > 0)
+    return wg_axis_new_log (min / 1.5, max, most_ticks);
+  return wg_axis_new_linear (0, max, most_ticks);
+}
+
+/* As long as it can be in @room, while every bar's figures still fit behind it. */
+static float
+measure_axis (const Bars *bars, float room)
+{
+  WgAxis unit = bars->axis;
+  float length = room - 3 * WG_PLOT_GAP;
+
+  unit.start = 0;
+  unit.end = 1;
+  for (const Row *row = bars->rows; row < bars->rows + bars->n_rows; row++) {
+    if (!row->run->reading.known || row->run->reading.high <= 0)
+      continue;
+
+    float left = room - measure_figures (bars, row);
+    length = MIN (length, is_broken (bars, row) ? left - BROKEN_TAIL
+                                                : left / wg_axis_place (&unit, row->run->reading.high));
+  }
+  return MAX (length, 1);
+}
+
 static void
 place_columns (Bars *bars)
 {
   const WgRect *area = &bars->plot->area;
-  double largest = 0;
 
   for (guint i = 0; i < bars->n_rows; i++) {
     Row *row = &bars->rows[i];
 
-    if (row->run->reading.known) {
+    if (row->run->reading.known)
       write_row (bars, row);
-      largest = MAX (largest, row->run->reading.high);
-    }
     bars->names_width =
         MAX (bars->names_width, wg_font_measure (row->run->name, bars->text_size, WG_FONT_BOLD) + 2);
-    if (*row->rate != '\0')
-      bars->rates_width =
-          MAX (bars->rates_width,
-               wg_font_measure (row->rate, WG_PLOT_SMALL_TEXT, WG_FONT_PLAIN) + 2 * WG_PLOT_GAP);
+    if (*row->detail != '\0')
+      bars->details_width =
+          MAX (bars->details_width,
+               wg_font_measure (row->detail, bars->detail_size, WG_FONT_PLAIN) + 2 * WG_PLOT_GAP);
   }
 
   bars->names_width = MIN (bars->names_width, area->width * 0.42F);
-  if (area->width - bars->names_width - bars->rates_width < LEAST_BAR_ROOM)
-    bars->rates_width = 0;
+  if (area->width - bars->names_width - bars->details_width < LEAST_BAR_ROOM)
+    bars->details_width = 0;
 
   float start = roundf (area->x + bars->names_width + 1.5F * WG_PLOT_GAP);
-  float room = area->x + area->width - bars->rates_width - start;
-  bars->axis = wg_axis_new_linear (0, largest, (guint) MAX (0, room / TICK_SPACING) + 1);
-
-  /* As long as it can be while every bar's figures still fit behind it. */
-  float length = room - WG_PLOT_GAP;
-  for (guint i = 0; i < bars->n_rows; i++)
-    if (bars->rows[i].run->reading.known && bars->rows[i].run->reading.high > 0)
-      length = MIN (length, (room - measure_figures (bars, &bars->rows[i])) *
-                                (float) (bars->axis.max / bars->rows[i].run->reading.high));
+  float room = area->x + area->width - bars->details_width - start;
+  bars->axis = make_axis (bars, (guint) MAX (0, room / TICK_SPACING) + 1);
+  bars->axis.end = start + measure_axis (bars, room);
   bars->axis.start = start;
-  bars->axis.end = start + MAX (length, 1);
 }
 
-static WgColour
-choose_fill (const Bars *bars, const Row *row)
+/* A measurement or a whole count is solid. A count that is scaled up is pale with light stripes, and an
+ * estimate is only an outline with hatching. */
+static WgCell
+style_bar (const Bars *bars, const Row *row)
 {
   const WgPlot *plot = bars->plot;
+  const WgPalette *palette = plot->palette;
+  const WgReading *reading = &row->run->reading;
   gboolean is_library = row->run->report->is_baseline;
   WgColour hue =
-      is_library && row->device == 0 ? plot->palette->dim : wg_plot_get_series_colour (plot, row->device);
+      is_library && row->device == 0 ? palette->dim : wg_plot_get_series_colour (plot, row->device);
   gboolean recedes = is_library || (bars->has_current && row->run->report != plot->chart->current);
+  WgColour colour = recedes || reading->scaled ? wg_palette_fill (palette, hue) : hue;
 
-  return recedes || row->run->reading.estimated ? wg_palette_fill (plot->palette, hue) : hue;
+  if (reading->estimated)
+    return (WgCell){ .fill = wg_colour_mix (palette->background, colour, 0.16),
+                     .pattern = WG_HATCHING_LINES,
+                     .pattern_colour = colour,
+                     .stroke_width = 2,
+                     .stroke = colour };
+  return (WgCell){ .fill = colour,
+                   .pattern = reading->scaled ? WG_HATCHING_LINES : WG_HATCHING_NONE,
+                   .pattern_colour = palette->background };
 }
 
+/* A slanted gap through @bar, just past the end of the axis. */
 static void
-add_spread (const Bars *bars, const WgReading *reading, float y)
+add_break (const Bars *bars, WgRect bar)
 {
-  float low = wg_axis_place (&bars->axis, reading->low), high = wg_axis_place (&bars->axis, reading->high);
-  float reach = MIN (bars->pitch / 6, 5), width = 1.5F;
-  WgScene *scene = bars->plot->scene;
-  WgColour ink = bars->plot->palette->text;
+  const float gap = 8, slant = 10, overhang = 3;
+  WgPlot *plot = bars->plot;
+  float x = bars->axis.end + (BROKEN_TAIL - gap - slant) / 2;
+  float top = bar.y - overhang, bottom = bar.y + bar.height + overhang;
+  WgPolygon cut = { { { x + slant, top }, { x + slant + gap, top }, { x + gap, bottom }, { x, bottom } },
+                    plot->palette->background };
 
-  /* A spread too small to see would look like a blot on the bar's end. */
-  if (high - low < 2 * width)
-    return;
-  wg_scene_add_line (scene, (WgPoint){ low, y }, (WgPoint){ high, y }, width, ink);
-  wg_scene_add_line (scene, (WgPoint){ low, y - reach }, (WgPoint){ low, y + reach }, width, ink);
-  wg_scene_add_line (scene, (WgPoint){ high, y - reach }, (WgPoint){ high, y + reach }, width, ink);
+  wg_scene_add_polygon (plot->scene, cut);
+  wg_scene_add_line (plot->scene, cut.corners[0], cut.corners[3], 1.5F, plot->palette->text);
+  wg_scene_add_line (plot->scene, cut.corners[1], cut.corners[2], 1.5F, plot->palette->text);
 }
 
-static void
+/* Returns where the bar, or its whisker, ends. */
+static float
 add_bar (const Bars *bars, const Row *row, float y)
 {
   WgPlot *plot = bars->plot;
   const WgReading *reading = &row->run->reading;
-  float thickness = roundf (bars->pitch * 0.66F);
-  float length = MAX (wg_axis_place (&bars->axis, reading->value) - bars->axis.start, 1);
+  float thickness = roundf (MIN (bars->pitch * 0.66F, GREATEST_THICKNESS));
+  float end =
+      is_broken (bars, row) ? bars->axis.end + BROKEN_TAIL : wg_axis_place (&bars->axis, reading->value);
+  WgCell bar = style_bar (bars, row);
 
-  wg_scene_add_cell (plot->scene,
-                     (WgCell){ .rect = { bars->axis.start, roundf (y - thickness / 2), length, thickness },
-                               .radius = MIN (3, length / 2),
-                               .fill = choose_fill (bars, row),
-                               .pattern = reading->estimated ? WG_HATCHING_LINES : WG_HATCHING_NONE,
-                               .pattern_colour = plot->palette->background });
-  if (wg_measure_is_timed (plot->measure))
-    add_spread (bars, reading, y);
+  bar.rect =
+      (WgRect){ bars->axis.start, roundf (y - thickness / 2), MAX (end - bars->axis.start, 1), thickness };
+  bar.radius = MIN (3, bar.rect.width / 2);
+  bar.stroke_width = MIN (bar.stroke_width, bar.rect.width / 2);
+  wg_scene_add_cell (plot->scene, bar);
+  if (is_broken (bars, row)) {
+    add_break (bars, bar.rect);
+    return end;
+  }
 
-  WgPoint at = { wg_axis_place (&bars->axis, reading->high) + WG_PLOT_GAP, y };
+  WgPoint high = { wg_axis_place (&bars->axis, reading->high), y };
+  wg_plot_add_whisker (plot, (WgPoint){ wg_axis_place (&bars->axis, reading->low), y }, high,
+                       MIN (bars->pitch / 6, 7), plot->palette->text);
+  return high.x;
+}
+
+static void
+add_figures (const Bars *bars, const Row *row, WgPoint at)
+{
+  WgPlot *plot = bars->plot;
   WgRect figure = wg_plot_add_backed_label (
       plot, (WgLabel){ .text = row->figure, .at = at, .size = bars->text_size, .font = WG_FONT_BOLD });
   at.x += figure.width + WG_PLOT_GAP;
@@ -303,11 +327,11 @@ add_bar (const Bars *bars, const Row *row, float y)
     wg_plot_add_backed_label (
         plot,
         (WgLabel){ .text = row->ratio, .at = at, .size = bars->text_size, .colour = plot->palette->dim });
-  if (bars->rates_width > 0 && *row->rate != '\0')
-    wg_plot_add_label (plot, (WgLabel){ .text = row->rate,
-                                        .at = { plot->area.x + plot->area.width, y },
+  if (bars->details_width > 0 && *row->detail != '\0')
+    wg_plot_add_label (plot, (WgLabel){ .text = row->detail,
+                                        .at = { plot->area.x + plot->area.width, at.y },
                                         .align = 1,
-                                        .size = WG_PLOT_SMALL_TEXT,
+                                        .size = bars->detail_size,
                                         .colour = plot->palette->dim });
 }
 
@@ -347,7 +371,7 @@ add_row (const Bars *bars, const Row *row, float top)
                        .max_width = bars->names_width,
                        .font = row->run->report == plot->chart->current ? WG_FONT_BOLD : WG_FONT_PLAIN });
   if (row->run->reading.known)
-    add_bar (bars, row, y);
+    add_figures (bars, row, (WgPoint){ add_bar (bars, row, y) + WG_PLOT_GAP, y });
   else
     add_reason (bars, row, y);
   wg_plot_add_hit (
@@ -361,12 +385,9 @@ add_heading (const Bars *bars)
   WgPlot *plot = bars->plot;
   g_autoptr (GString) explanation = g_string_new (wg_measure_get_explanation (plot->measure));
 
-  if (bars->baseline != NULL) {
-    g_string_append (explanation, " · ");
-    g_string_append_printf (
-        explanation, wg_measure_is_timed (plot->measure) ? _ ("Speed-up against “%s”") : _ ("Ratio to “%s”"),
-        bars->baseline->name);
-  }
+  if (plot->chart->scale == WG_SCALE_LOG)
+    g_string_append_printf (explanation, " · %s", _ ("Logarithmic axis"));
+  wg_ratios_name_baselines (&bars->ratios, explanation);
   wg_plot_add_heading (plot, explanation->str);
 }
 
@@ -393,47 +414,52 @@ leave_out_overflow (Bars *bars)
 }
 
 static void
-note_other_work (const Bars *bars)
+add_notes (const Bars *bars)
 {
   WgPlot *plot = bars->plot;
-  guint n_known = 0, n_without = 0, n_resized = 0;
+  guint n_unrelated = plot->chart->n_unrelated;
 
-  for (const WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++) {
-    const WgPlotRun *baseline = find_baseline_for (bars, run);
-    if (!can_be_baseline (run))
-      continue;
+  wg_ratios_add_notes (&bars->ratios);
+  if (isfinite (bars->longest))
+    wg_plot_add_note (plot, "%s", _ ("A broken bar runs off the scale: go by its figure."));
+  if (n_unrelated > 0)
+    wg_plot_add_note (plot,
+                      ngettext ("%u unrelated run is left out. Pin it under Runs to show it.",
+                                "%u unrelated runs are left out. Pin one under Runs to show it.",
+                                n_unrelated),
+                      n_unrelated);
+}
 
-    n_known++;
-    n_without += baseline == NULL;
-    n_resized += baseline != NULL && baseline != bars->baseline;
-  }
+/* The rows share @height, and their text grows with them. */
+static void
+size_rows (Bars *bars, float height)
+{
+  bars->pitch = MIN (height / bars->n_rows, MAX (ROOMY_PITCH, ROOMY_HEIGHT / bars->n_rows));
 
-  if (n_resized > 0)
-    wg_plot_add_note (plot, "%s", _ ("Each run is held against the baseline’s kernel at its own size."));
-  if (n_without == n_known && n_known > 1)
-    wg_plot_add_note (plot, "%s", _ ("These runs do different amounts of work, so they get no ratios."));
-  else if (n_without > 0 && n_known > 1)
-    wg_plot_add_note (plot, "%s",
-                      plot->measure == WG_MEASURE_TIME
-                          ? _ ("A bar without a speed-up does another amount of work: compare the rates.")
-                          : _ ("A bar without a ratio does another amount of work."));
+  float roomy_text =
+      floorf (MIN (WG_PLOT_SMALL_TEXT + bars->pitch / 14, bars->plot->area.width / WIDTH_A_TEXT_SIZE));
+  bars->text_size =
+      bars->pitch < BEST_PITCH - 2 ? WG_PLOT_SMALL_TEXT : CLAMP (roomy_text, WG_PLOT_TEXT, GREATEST_TEXT);
+  bars->detail_size = MAX (WG_PLOT_SMALL_TEXT, bars->text_size - 3);
 }
 
 void
 wg_plot_compare (WgPlot *self)
 {
   g_autofree Row *rows = g_new0 (Row, self->n_runs);
-  Bars bars = {
-    .plot = self, .baseline = find_baseline (self), .tie_breaker = find_tie_breaker (self), .rows = rows
-  };
+  Bars bars = { .plot = self,
+                .ratios = wg_ratios_make (self),
+                .tie_breaker = find_tie_breaker (self),
+                .rows = rows,
+                .longest = find_longest (self) };
   gboolean any_known = FALSE;
 
   for (guint i = 0; i < self->n_runs; i++) {
     bars.has_current = bars.has_current || self->runs[i].report == self->chart->current;
     any_known = any_known || self->runs[i].reading.known;
   }
-  note_other_work (&bars);
 
+  add_notes (&bars);
   add_heading (&bars);
   wg_plot_add_small_print (self);
   self->area.height -= TICK_ROOM;
@@ -443,9 +469,10 @@ wg_plot_compare (WgPlot *self)
   if (bars.n_rows == 0)
     return;
 
-  bars.pitch = MIN (self->area.height / bars.n_rows,
-                    wg_measure_is_timed (self->measure) ? GREATEST_PITCH : GREATEST_COUNT_PITCH);
-  bars.text_size = bars.pitch < BEST_PITCH - 2 ? WG_PLOT_SMALL_TEXT : WG_PLOT_TEXT;
+  float counts_height = wg_measure_is_timed (self->measure) ? 0 : wg_plot_measure_counts (self);
+  if (counts_height + self->n_runs * LEAST_PITCH_OVER_COUNTS > self->area.height)
+    counts_height = 0;
+  size_rows (&bars, self->area.height - counts_height);
   place_columns (&bars);
   if (any_known)
     wg_plot_add_x_grid (self, &bars.axis, self->measure,
@@ -456,9 +483,8 @@ wg_plot_compare (WgPlot *self)
   /* The ticks' room, which was kept at the bottom, is used right under the bars. */
   self->area.height += TICK_ROOM;
   wg_plot_take_top (self, bars.pitch * bars.n_rows + TICK_ROOM);
-  if (bars.n_rows < self->n_runs)
-    return;
-  if (!wg_measure_is_timed (self->measure))
-    wg_plot_offer_counts (self);
-  wg_plot_raise_small_print (self);
+  if (counts_height > 0)
+    wg_plot_add_counts (self);
+  if (bars.n_rows == self->n_runs)
+    wg_plot_raise_small_print (self);
 }

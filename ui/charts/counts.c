@@ -9,7 +9,7 @@
 #define COLUMN_GAP 18.0F
 #define LEAST_NAMES_WIDTH 110.0F
 /* Any wider, and the eye loses its row between the name and the figures. */
-#define GREATEST_WIDTH 780.0F
+#define GREATEST_WIDTH 912.0F
 
 static float
 measure_column (WgMeasure measure)
@@ -59,17 +59,21 @@ add_row (WgPlot *self, const WgPlotRun *run)
   wg_plot_take_top (self, ROW_HEIGHT);
 }
 
-void
-wg_plot_offer_counts (WgPlot *self)
+float
+wg_plot_measure_counts (const WgPlot *self)
 {
   guint n_known = 0;
 
   for (guint i = 0; i < self->n_runs; i++)
     n_known += self->runs[i].reading.known;
-  if (n_known == 0 || HEADING_HEIGHT + n_known * ROW_HEIGHT > self->area.height ||
-      measure_columns () + LEAST_NAMES_WIDTH > self->area.width)
-    return;
+  if (n_known == 0 || measure_columns () + LEAST_NAMES_WIDTH > self->area.width)
+    return 0;
+  return HEADING_HEIGHT + n_known * ROW_HEIGHT;
+}
 
+void
+wg_plot_add_counts (WgPlot *self)
+{
   wg_plot_take_top (self, HEADING_HEIGHT - ROW_HEIGHT);
   add_row (self, NULL);
   for (guint i = 0; i < self->n_runs; i++)

@@ -1,6 +1,7 @@
 /* Writes runs as CSV. */
 #include "ui/charts/csv.h"
 
+#include "gpu/model/estimate.h"
 #include "ui/charts/factors.h"
 #include "ui/charts/measure.h"
 
@@ -84,19 +85,28 @@ add_run (GString *table, const WgReport *report, const char *name)
 
 #define TIMING_COLUMNS "median_ms,low_ms,high_ms,gb_per_s,gflop_per_s,percent_of_peak,samples,l2,cuda,"
 
+/* A time with its range, and the three rates. */
 static void
-add_timing (GString *table, const WgReport *report)
+add_time_and_rates (GString *table, const WgReport *report, WgReading (*read) (WgMeasure, const WgReport *))
 {
-  WgReading time = wg_measure_read (WG_MEASURE_TIME, report);
+  WgReading time = read (WG_MEASURE_TIME, report);
 
   add_number (table, time.known, time.value * 1e3);
   add_number (table, time.known, time.low * 1e3);
   add_number (table, time.known, time.high * 1e3);
   for (WgMeasure measure = WG_MEASURE_BANDWIDTH; measure <= WG_MEASURE_PEAK_SHARE; measure++) {
-    WgReading rate = wg_measure_read (measure, report);
+    WgReading rate = read (measure, report);
 
     add_number (table, rate.known, measure == WG_MEASURE_PEAK_SHARE ? rate.value : rate.value / 1e9);
   }
+}
+
+static void
+add_timing (GString *table, const WgReport *report)
+{
+  WgReading time = wg_measure_read (WG_MEASURE_TIME, report);
+
+  add_time_and_rates (table, report, wg_measure_read);
   add_count (table, time.known, time.known ? report->timing->samples_ms->len : 0);
   add_text (table, !time.known ? NULL : report->timing->warm_cache ? "warm" : "flushed");
   add_text (table, time.known ? report->timing->cuda_version : NULL);
@@ -135,6 +145,34 @@ add_constants (GString *table, const WgReport *report, const GPtrArray *names)
   }
 }
 
+#define ESTIMATE_COLUMNS                                                                                     \
+  "estimate_ms,estimate_low_ms,estimate_high_ms,estimate_gb_per_s,estimate_gflop_per_s,"                     \
+  "estimate_percent_of_peak,estimate_limit,estimate_device,estimate_calibrated,why_no_estimate,"
+
+static void
+add_estimate (GString *table, const WgReport *report)
+{
+  const WgEstimate *estimate = wg_measure_read (WG_MEASURE_ESTIMATE, report).known ? report->estimate : NULL;
+
+  add_time_and_rates (table, report, wg_measure_read_estimate);
+  add_text (table, estimate != NULL ? wg_part_names[estimate->limit] : NULL);
+  add_text (table, estimate != NULL ? estimate->device : NULL);
+  add_text (table, estimate == NULL ? NULL : estimate->calibrated ? "yes" : "no");
+  add_text (table, report->why_no_estimate);
+}
+
+static gboolean
+mentions_estimates (const GPtrArray *reports)
+{
+  for (guint i = 0; i < reports->len; i++) {
+    const WgReport *report = reports->pdata[i];
+
+    if (report->estimate != NULL || report->why_no_estimate != NULL)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 GString *
 wg_csv_format (const GPtrArray *reports)
 {
@@ -142,9 +180,12 @@ wg_csv_format (const GPtrArray *reports)
   g_auto (GStrv) names = wg_factors_name_runs (factors);
   g_autoptr (GPtrArray) constants = wg_factors_list_constants (reports);
   GString *table = g_string_new (RUN_COLUMNS TIMING_COLUMNS COUNT_COLUMNS);
+  gboolean has_estimates = mentions_estimates (reports);
 
   for (guint i = 0; i < constants->len; i++)
     add_text (table, constants->pdata[i]);
+  if (has_estimates)
+    g_string_append (table, ESTIMATE_COLUMNS);
   end_row (table);
 
   for (guint i = 0; i < reports->len; i++) {
@@ -152,6 +193,8 @@ wg_csv_format (const GPtrArray *reports)
     add_timing (table, reports->pdata[i]);
     add_counts (table, reports->pdata[i]);
     add_constants (table, reports->pdata[i], constants);
+    if (has_estimates)
+      add_estimate (table, reports->pdata[i]);
     end_row (table);
   }
   return table;

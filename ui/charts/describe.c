@@ -1,6 +1,8 @@
 /* Puts runs, their caveats and their sources into words. */
 #include "ui/charts/describe.h"
 
+#include "gpu/model/estimate-words.h"
+
 #include <glib/gi18n.h>
 
 gboolean
@@ -87,12 +89,32 @@ static void
 describe_readings (GString *text, const WgReport *report, WgMeasure first, WgMeasure last)
 {
   for (WgMeasure measure = first; measure <= last; measure++) {
-    WgReading reading = wg_measure_read (measure, report);
+    WgReading reading = wg_measure_read_best (measure, report);
     g_autofree char *figure = wg_measure_format_reading (measure, reading);
 
     if (reading.known && reading.value > 0)
       /* Translators: a quantity and its value, such as "Time: 15.2 ms". */
       add_line (text, _ ("%s: %s"), wg_measure_get_name (measure), figure);
+  }
+}
+
+char *
+wg_describe_limit (const WgEstimate *estimate)
+{
+  /* Translators: such as "Limit: Device memory". */
+  return g_strdup_printf (_ ("Limit: %s"), wg_part_get_title (estimate->limit));
+}
+
+static void
+describe_estimate (GString *text, const WgReport *report)
+{
+  if (wg_measure_read (WG_MEASURE_ESTIMATE, report).known) {
+    g_autofree char *summary = wg_estimate_format_summary (report->estimate);
+
+    add_line (text, "%s", summary);
+    add_line (text, "%s", wg_estimate_get_headline (report->estimate));
+  } else if (report->why_no_estimate != NULL) {
+    add_line (text, _ ("%s: %s"), _ ("No estimate"), report->why_no_estimate);
   }
 }
 
@@ -109,9 +131,14 @@ wg_describe_run (const WgReport *report, const char *name)
     return g_string_free (text, FALSE);
   }
 
-  describe_readings (text, report, WG_MEASURE_TIME, WG_MEASURE_PEAK_SHARE);
-  if (wg_measure_read (WG_MEASURE_TIME, report).known)
+  if (wg_measure_read (WG_MEASURE_TIME, report).known) {
+    describe_readings (text, report, WG_MEASURE_TIME, WG_MEASURE_TIME);
+    describe_readings (text, report, WG_MEASURE_BANDWIDTH, WG_MEASURE_PEAK_SHARE);
     describe_timing (text, report);
+  } else {
+    describe_readings (text, report, WG_MEASURE_ESTIMATE, WG_MEASURE_PEAK_SHARE);
+  }
+  describe_estimate (text, report);
   describe_readings (text, report, WG_MEASURE_SECTORS, WG_MEASURE_OCCUPANCY);
 
   g_autofree char *checked = g_strdup_printf ("%" G_GUINT64_FORMAT, report->blocks_checked);
@@ -167,15 +194,35 @@ describe_timer (const GPtrArray *reports, const WgReport *report, gboolean recor
                           report->timing->cuda_version != NULL ? report->timing->cuda_version : "?", method);
 }
 
-static gboolean
-is_described (const GPtrArray *described, const WgReport *report, gboolean timed)
+static char *
+describe_estimator (const WgEstimate *estimate)
 {
-  for (guint i = 0; i < described->len; i++) {
-    const WgReport *other = described->pdata[i];
+  return g_strdup_printf (
+      estimate->calibrated
+          ? _ ("≈ Estimated for the %s from a sample of the blocks, with costs calibrated on that GPU")
+          : _ ("≈ Estimated for the %s from a sample of the blocks, with costs scaled from its published figures"),
+      estimate->device);
+}
 
-    if (timed ? same_source (other, report) : g_str_equal (other->device_name, report->device_name))
+/* NULL if the run has no figure of that kind. */
+static char *
+describe_source (const GPtrArray *reports, const WgReport *report, WgMeasure measure, gboolean recorded)
+{
+  if (!wg_measure_is_timed (measure))
+    return g_strdup_printf (_ ("Counted from PTX by the simulator, with the limits of %s · "
+                               "These are counts, not times"),
+                            report->device_name);
+  if (report->timing != NULL && measure != WG_MEASURE_ESTIMATE)
+    return describe_timer (reports, report, recorded);
+  return report->estimate != NULL ? describe_estimator (report->estimate) : NULL;
+}
+
+static gboolean
+is_timer_described (const GPtrArray *described, const WgReport *report)
+{
+  for (guint i = 0; i < described->len; i++)
+    if (same_source (described->pdata[i], report))
       return TRUE;
-  }
   return FALSE;
 }
 
@@ -184,19 +231,16 @@ wg_describe_sources (const GPtrArray *reports, WgMeasure measure, gboolean recor
 {
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) described = g_ptr_array_new ();
-  gboolean timed = wg_measure_is_timed (measure);
 
   for (guint i = 0; i < reports->len; i++) {
     WgReport *report = reports->pdata[i];
-    if ((timed && report->timing == NULL) || is_described (described, report, timed))
+    g_autofree char *line =
+        is_timer_described (described, report) ? NULL : describe_source (reports, report, measure, recorded);
+    if (line == NULL || g_ptr_array_find_with_equal_func (lines, line, g_str_equal, NULL))
       continue;
 
     g_ptr_array_add (described, report);
-    g_ptr_array_add (lines,
-                     timed ? describe_timer (reports, report, recorded)
-                           : g_strdup_printf (_ ("Counted from PTX by the simulator, with the limits of %s · "
-                                                 "These are counts, not times"),
-                                              report->device_name));
+    g_ptr_array_add (lines, g_steal_pointer (&line));
   }
 
   if (lines->len == 0 && reports->len > 0)

@@ -18,8 +18,10 @@ const char *wg_caveat_get_mark (WgCaveat caveat); /* "†" */
 /* @report is one that it applies to. */
 char *wg_caveat_explain (WgCaveat caveat, const WgReport *report);
 
+/* "Limit: Device memory". */
+char *wg_describe_limit (const WgEstimate *estimate);
 /* All of a run's figures, in several lines of plain text. */
 char *wg_describe_run (const WgReport *report, const char *name);
 
-/* A line for each engine, GPU, CUDA version and method among @reports. */
+/* A line for each engine, GPU, CUDA version and method among @reports, and for each GPU that is estimated. */
 GPtrArray *wg_describe_sources (const GPtrArray *reports, WgMeasure measure, gboolean recorded);

@@ -234,6 +234,23 @@ wg_factors_new (const GPtrArray *reports)
 }
 
 void
+wg_factors_mark_estimates (WgFactors *self)
+{
+  WgFactor *factor = append_factor (self, WG_FACTOR_ESTIMATED);
+  guint n_estimated = 0;
+
+  for (guint i = 0; i < self->reports->len; i++) {
+    const WgReport *report = get_report (self, i);
+
+    if (report->engine != WG_ENGINE_GPU || (report->timing == NULL && report->estimate != NULL)) {
+      factor->values[i] = g_strdup (_ ("estimated"));
+      n_estimated++;
+    }
+  }
+  factor->n_distinct = (n_estimated > 0) + (n_estimated < self->reports->len);
+}
+
+void
 wg_factors_free (WgFactors *self)
 {
   for (guint i = 0; i < self->factors->len; i++)
@@ -321,7 +338,7 @@ matters_between_kernels (const WgFactors *self, const WgFactor *factor, guint ru
   if (factor->kind == WG_FACTOR_OPTIONS)
     return report->options != NULL && report->options[0] != NULL;
   return factor->kind == WG_FACTOR_KERNEL || factor->kind == WG_FACTOR_CACHE ||
-         factor->kind == WG_FACTOR_DEVICE;
+         factor->kind == WG_FACTOR_DEVICE || factor->kind == WG_FACTOR_ESTIMATED;
 }
 
 GStrv

@@ -14,6 +14,7 @@ typedef enum {
   WG_FACTOR_CACHE,
   WG_FACTOR_DEVICE,
   WG_FACTOR_GRID,
+  WG_FACTOR_ESTIMATED, /* see wg_factors_mark_estimates */
 } WgFactorKind;
 
 typedef struct {
@@ -33,8 +34,11 @@ typedef struct {
 
 WgFactors *wg_factors_new (const GPtrArray *reports);
 void wg_factors_free (WgFactors *self);
+/* For a chart of times. If only some runs are from a GPU, the others get "estimated" in their names, and so
+ * never share a series with those. */
+void wg_factors_mark_estimates (WgFactors *self);
 
-/* The first of that kind. There is one of every kind but constants. */
+/* The first of that kind. There is one of every kind up to the grid, but for constants. */
 const WgFactor *wg_factors_find (const WgFactors *self, WgFactorKind kind);
 
 /* A different name for each run: its label, or else what sets it apart. */

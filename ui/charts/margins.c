@@ -1,4 +1,5 @@
 /* The words around a plot: its heading, legend and small print, or the advice that an empty chart shows. */
+#include "gpu/model/estimate.h"
 #include "gpu/model/titles.h"
 #include "ui/charts/describe.h"
 #include "ui/charts/plot.h"
@@ -20,7 +21,7 @@ static void
 add_top_line (WgPlot *self, WgLabel label, float height)
 {
   label.at = (WgPoint){ self->area.x + label.align * self->area.width, self->area.y + height / 2 };
-  label.max_width = self->area.width;
+  label.max_width = label.max_width > 0 ? label.max_width : self->area.width;
   wg_plot_add_label (self, label);
   wg_plot_take_top (self, height);
 }
@@ -55,14 +56,44 @@ make_title (const WgPlot *self)
   return g_strdup (self->factors->family != NULL ? self->factors->family : _ ("Kernels compared"));
 }
 
+/* At the right of the title, so that no title of the user's can hide it. Returns the width that it takes. */
+static float
+add_estimate_tag (WgPlot *self)
+{
+  const float padding = 10, height = 24;
+  guint n_estimated = 0, n_known = 0;
+
+  for (guint i = 0; i < self->n_runs; i++) {
+    n_known += self->runs[i].reading.known;
+    n_estimated += self->runs[i].reading.known && self->runs[i].reading.estimated;
+  }
+  if (n_estimated == 0)
+    return 0;
+
+  WgRect words = wg_plot_add_label (
+      self,
+      (WgLabel){ .text = n_estimated == n_known ? _ ("≈ Estimated, not measured") : _ ("≈ Partly estimated"),
+                 .at = { self->area.x + self->area.width - padding, self->area.y + TITLE_LINE / 2 },
+                 .align = 1,
+                 .size = WG_PLOT_SMALL_TEXT + 1,
+                 .font = WG_FONT_BOLD,
+                 .colour = self->palette->warning });
+  WgRect tag = { words.x - padding, self->area.y + (TITLE_LINE - height) / 2, words.width + 2 * padding,
+                 height };
+  wg_scene_outline (self->scene, tag, height / 2, 1.5F, self->palette->warning);
+  return tag.width + WG_PLOT_GAP;
+}
+
 void
 wg_plot_add_heading (WgPlot *self, const char *explanation)
 {
   g_autofree char *title = make_title (self);
   g_autofree char *shared = wg_factors_describe_shared (self->factors);
   g_autofree char *subtitle = g_strconcat (shared, *shared != '\0' ? " · " : "", explanation, NULL);
+  float tag_width = add_estimate_tag (self), room = MAX (self->area.width - tag_width, 1);
 
-  add_top_line (self, (WgLabel){ .text = title, .size = TITLE_TEXT, .font = WG_FONT_BOLD }, TITLE_LINE);
+  add_top_line (self, (WgLabel){ .text = title, .size = TITLE_TEXT, .max_width = room, .font = WG_FONT_BOLD },
+                TITLE_LINE);
   add_paragraph (self, subtitle, self->area.width, 0, 2);
   wg_plot_take_top (self, WG_PLOT_GAP);
 }
@@ -78,8 +109,24 @@ wg_plot_add_emptiness (WgPlot *self, const char *heading, const char *advice)
   add_paragraph (self, advice, MIN (self->area.width, ADVICE_WIDTH), 0.5F, 5);
 }
 
-void
-wg_plot_add_legend (WgPlot *self, const char *const *names, const WgColour *colours)
+static gboolean
+has_only_estimates (const WgPlot *self, const guint *series, guint which)
+{
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < self->n_runs; i++) {
+    if (series[i] != which || !self->runs[i].reading.known)
+      continue;
+    if (!self->runs[i].reading.estimated)
+      return FALSE;
+    any = TRUE;
+  }
+  return any;
+}
+
+/* It takes either @colours or @series. */
+static void
+add_legend (WgPlot *self, const char *const *names, const WgColour *colours, const guint *series)
 {
   const float key_width = 2 * WG_PLOT_MARKER + 6, spacing = 18, more_width = 110;
   float x = 0;
@@ -109,13 +156,25 @@ wg_plot_add_legend (WgPlot *self, const char *const *names, const WgColour *colo
     }
 
     if (colours == NULL)
-      wg_plot_add_marker (self, key, i, FALSE);
+      wg_plot_add_marker (self, key, i, has_only_estimates (self, series, i));
     else
       wg_scene_fill (self->scene, wg_rect_inset ((WgRect){ key.x, key.y, 0, 0 }, -6), 2, colours[i]);
     wg_plot_add_label (self, label);
     x += width + spacing;
   }
   wg_plot_take_top (self, (line + 1) * TEXT_LINE + WG_PLOT_GAP / 2);
+}
+
+void
+wg_plot_add_legend (WgPlot *self, const char *const *names, const WgColour *colours)
+{
+  add_legend (self, names, colours, NULL);
+}
+
+void
+wg_plot_add_series_legend (WgPlot *self, const char *const *names, const guint *series)
+{
+  add_legend (self, names, NULL, series);
 }
 
 void
@@ -167,7 +226,8 @@ note_caveat (WgPlot *self, WgCaveat caveat)
 
   for (guint i = 0; i < self->n_runs; i++) {
     n_known += self->runs[i].reading.known;
-    if (self->runs[i].reading.known && wg_caveat_applies (caveat, self->runs[i].report)) {
+    if (self->runs[i].reading.known && !self->runs[i].reading.estimated &&
+        wg_caveat_applies (caveat, self->runs[i].report)) {
       example = self->runs[i].report;
       count++;
     }
@@ -186,12 +246,12 @@ note_caveat (WgPlot *self, WgCaveat caveat)
 }
 
 static void
-note_estimates (WgPlot *self)
+note_scaled_counts (WgPlot *self)
 {
   guint count = 0;
 
   for (guint i = 0; i < self->n_runs; i++)
-    count += self->runs[i].reading.known && self->runs[i].reading.estimated;
+    count += self->runs[i].reading.known && self->runs[i].reading.scaled;
   if (count > 0)
     wg_plot_add_note (
         self,
@@ -199,6 +259,45 @@ note_estimates (WgPlot *self)
                   "≈ %u runs were only partly checked: their counts are scaled up from the blocks that were.",
                   count),
         count);
+}
+
+static gboolean
+lacks_declared_work (WgMeasure measure, const WgReport *report)
+{
+  return (measure == WG_MEASURE_FLOPS ? report->work_flops : report->work_bytes) <= 0;
+}
+
+static void
+note_estimates (WgPlot *self)
+{
+  gboolean shows_rates = !wg_measure_is_duration (self->measure) && self->chart->kind != WG_CHART_ROOFLINE;
+  guint n_estimated = 0, n_brief = 0, n_undeclared = 0;
+
+  for (const WgPlotRun *run = self->runs; run < self->runs + self->n_runs; run++) {
+    if (!run->reading.known || !run->reading.estimated)
+      continue;
+
+    n_estimated++;
+    n_brief += run->report->estimate->limit == WG_PART_LAUNCH;
+    n_undeclared += shows_rates && lacks_declared_work (self->measure, run->report);
+  }
+
+  if (n_estimated > 0 && self->chart->kind != WG_CHART_SHAPES)
+    wg_plot_add_note (self, "%s",
+                      _ ("An estimate’s whisker spans the range in which the true figure is likely to be."));
+  if (n_brief > 0)
+    wg_plot_add_note (self,
+                      ngettext ("In %u run the launch takes longer than the work. Try a larger size.",
+                                "In %u runs the launch takes longer than the work. Try a larger size.",
+                                n_brief),
+                      n_brief);
+  if (n_undeclared > 0)
+    wg_plot_add_note (
+        self,
+        ngettext ("%u run declares no such work: its rate is of the work that the estimate counts.",
+                  "%u runs declare no such work: their rates are of the work that the estimate counts.",
+                  n_undeclared),
+        n_undeclared);
 }
 
 /* Only a run without errors gets a time. These notes say where errors may have been missed. */
@@ -235,9 +334,10 @@ wg_plot_add_small_print (WgPlot *self)
 
   for (WgCaveat caveat = 0; wg_measure_is_timed (self->measure) && caveat < WG_N_CAVEATS; caveat++)
     note_caveat (self, caveat);
+  note_estimates (self);
   if (wg_measure_is_timed (self->measure))
     note_checks (self);
-  note_estimates (self);
+  note_scaled_counts (self);
 
   g_ptr_array_extend_and_steal (self->notes, g_steal_pointer (&sources));
   for (guint i = 0; i < self->notes->len; i++) {

@@ -1,6 +1,8 @@
 /* Reads quantities from reports, and writes them with their units. */
 #include "ui/charts/measure.h"
 
+#include "gpu/model/estimate-words.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -30,6 +32,8 @@ static const struct {
 } measures[WG_N_MEASURES] = {
   [WG_MEASURE_AUTO] = { "auto", N_ ("Automatic"), NULL, &counts, FALSE },
   [WG_MEASURE_TIME] = { "time", N_ ("Time"), N_ ("Kernel time; less is better"), &seconds, FALSE },
+  [WG_MEASURE_ESTIMATE] = { "estimate", N_ ("Estimated Time"), N_ ("Estimated kernel time; less is better"),
+                            &seconds, FALSE },
   [WG_MEASURE_BANDWIDTH] = { "bandwidth", N_ ("Bandwidth"), N_ ("Useful bytes a second; more is better"),
                              &byte_rates, TRUE },
   [WG_MEASURE_FLOPS] = { "flops", N_ ("Arithmetic Rate"),
@@ -86,6 +90,12 @@ wg_measure_is_timed (WgMeasure measure)
 }
 
 gboolean
+wg_measure_is_duration (WgMeasure measure)
+{
+  return measure == WG_MEASURE_TIME || measure == WG_MEASURE_ESTIMATE;
+}
+
+gboolean
 wg_measure_more_is_better (WgMeasure measure)
 {
   return measures[measure].more_is_better;
@@ -94,8 +104,8 @@ wg_measure_more_is_better (WgMeasure measure)
 gboolean
 wg_measure_grows_with_work (WgMeasure measure)
 {
-  return measure == WG_MEASURE_TIME || measure == WG_MEASURE_SECTORS || measure == WG_MEASURE_BANK_PASSES ||
-         measure == WG_MEASURE_INSTRUCTIONS;
+  return wg_measure_is_duration (measure) || measure == WG_MEASURE_SECTORS ||
+         measure == WG_MEASURE_BANK_PASSES || measure == WG_MEASURE_INSTRUCTIONS;
 }
 
 /* Whether there are runs of different texts, and @measure is the same for them all. */
@@ -140,16 +150,27 @@ wg_measure_find_difference (const WgReport *a, const WgReport *b)
   return WG_N_MEASURES;
 }
 
+gboolean
+wg_measure_any_estimate (const GPtrArray *reports)
+{
+  for (guint i = 0; i < reports->len; i++)
+    if (wg_measure_read (WG_MEASURE_ESTIMATE, reports->pdata[i]).known)
+      return TRUE;
+  return FALSE;
+}
+
 WgMeasure
 wg_measure_resolve (WgMeasure measure, const GPtrArray *reports)
 {
-  if (measure != WG_MEASURE_AUTO)
+  if (measure != WG_MEASURE_AUTO && measure != WG_MEASURE_TIME)
     return measure;
 
   for (guint i = 0; i < reports->len; i++)
     if (((const WgReport *) reports->pdata[i])->engine == WG_ENGINE_GPU)
       return WG_MEASURE_TIME;
-  return wg_measure_choose_count (reports);
+  if (wg_measure_any_estimate (reports))
+    return WG_MEASURE_ESTIMATE;
+  return measure == WG_MEASURE_TIME ? measure : wg_measure_choose_count (reports);
 }
 
 /* Reading */
@@ -167,24 +188,80 @@ time_at_peak (double work, double peak)
   return peak > 0 ? work / peak : 0;
 }
 
+static gboolean
+is_faulty (const WgReport *report)
+{
+  return report->failure != NULL || wg_report_has_errors (report);
+}
+
+static WgReading
+make_duration (double time_ms, double low_ms, double high_ms)
+{
+  return (WgReading){ .known = is_plausible (time_ms),
+                      .value = time_ms / 1e3,
+                      .low = (is_plausible (low_ms) ? MIN (low_ms, time_ms) : time_ms) / 1e3,
+                      .high = (is_plausible (high_ms) ? MAX (high_ms, time_ms) : time_ms) / 1e3 };
+}
+
+WgReading
+wg_reading_make_rate (double work, WgReading duration)
+{
+  if (!duration.known || !is_plausible (work))
+    return (WgReading){ 0 };
+  return (WgReading){ .known = TRUE,
+                      .estimated = duration.estimated,
+                      .value = work / duration.value,
+                      .low = work / duration.high,
+                      .high = work / duration.low };
+}
+
+/* What a launch does, and how much of it its GPU can do in a second. */
+typedef struct {
+  double bytes;
+  double flops;
+  double peak_bytes_per_s;
+  double peak_flops_per_s;
+} Work;
+
+static WgReading
+derive (WgMeasure measure, WgReading duration, Work work)
+{
+  if (wg_measure_is_duration (measure))
+    return duration;
+  if (measure == WG_MEASURE_PEAK_SHARE)
+    return wg_reading_make_rate (100 * MAX (time_at_peak (work.bytes, work.peak_bytes_per_s),
+                                            time_at_peak (work.flops, work.peak_flops_per_s)),
+                                 duration);
+  return wg_reading_make_rate (measure == WG_MEASURE_BANDWIDTH ? work.bytes : work.flops, duration);
+}
+
 static WgReading
 read_timed (WgMeasure measure, const WgReport *report)
 {
   const WgTiming *timing = report->timing;
-  if (timing == NULL || !is_plausible (timing->median_ms))
+  if (timing == NULL)
     return (WgReading){ 0 };
 
-  double median = timing->median_ms / 1e3;
-  double low = is_plausible (timing->low_ms) ? MIN (timing->low_ms / 1e3, median) : median;
-  double high = is_plausible (timing->high_ms) ? MAX (timing->high_ms / 1e3, median) : median;
-  if (measure == WG_MEASURE_TIME)
-    return (WgReading){ TRUE, FALSE, median, low, high };
+  return derive (
+      measure, make_duration (timing->median_ms, timing->low_ms, timing->high_ms),
+      (Work){ report->work_bytes, report->work_flops, timing->peak_bytes_per_s, timing->peak_flops_per_s });
+}
 
-  double work = measure == WG_MEASURE_BANDWIDTH ? report->work_bytes : report->work_flops;
-  if (measure == WG_MEASURE_PEAK_SHARE)
-    work = 100 * MAX (time_at_peak (report->work_bytes, timing->peak_bytes_per_s),
-                      time_at_peak (report->work_flops, timing->peak_flops_per_s));
-  return (WgReading){ is_plausible (work), FALSE, work / median, work / high, work / low };
+WgReading
+wg_measure_read_estimate (WgMeasure measure, const WgReport *report)
+{
+  const WgEstimate *estimate = report->estimate;
+  if (estimate == NULL || is_faulty (report))
+    return (WgReading){ 0 };
+
+  /* Neither the unused part of a sector is useful, nor a byte that a cache serves for the second time. */
+  double useful_bytes = MIN (estimate->bytes.threads, estimate->bytes.device_memory);
+  WgReading duration = make_duration (estimate->ms, estimate->low_ms, estimate->high_ms);
+  duration.estimated = duration.known;
+  return derive (measure, duration,
+                 (Work){ report->work_bytes > 0 ? report->work_bytes : useful_bytes,
+                         report->work_flops > 0 ? report->work_flops : estimate->flops,
+                         estimate->peak_bytes_per_s.device_memory, estimate->peak_flops_per_s });
 }
 
 static WgReading
@@ -195,7 +272,7 @@ read_count (WgMeasure measure, const WgReport *report)
   double requests = (double) counters->global_load_requests + (double) counters->global_store_requests;
   double scale =
       report->complete ? 1 : (double) wg_dim3_volume (report->grid) / MAX (report->blocks_checked, 1);
-  WgReading reading = { .known = report->blocks_checked > 0, .estimated = !report->complete };
+  WgReading reading = { .known = report->blocks_checked > 0, .scaled = !report->complete };
 
   if (measure == WG_MEASURE_SECTORS) {
     reading.value = sectors * scale;
@@ -217,9 +294,27 @@ read_count (WgMeasure measure, const WgReport *report)
 WgReading
 wg_measure_read (WgMeasure measure, const WgReport *report)
 {
-  if (report->failure != NULL || wg_report_has_errors (report))
+  if (is_faulty (report))
     return (WgReading){ 0 };
+  if (measure == WG_MEASURE_ESTIMATE)
+    return wg_measure_read_estimate (measure, report);
   return wg_measure_is_timed (measure) ? read_timed (measure, report) : read_count (measure, report);
+}
+
+WgReading
+wg_measure_read_best (WgMeasure measure, const WgReport *report)
+{
+  if (wg_measure_is_timed (measure) && report->timing == NULL)
+    return wg_measure_read_estimate (measure, report);
+  return wg_measure_read (measure, report);
+}
+
+/* Whether it is the estimate that a timed @measure would show, and there is none. */
+static gboolean
+lacks_estimate (WgMeasure measure, const WgReport *report)
+{
+  return (measure == WG_MEASURE_ESTIMATE || report->engine != WG_ENGINE_GPU) &&
+         !wg_measure_read (WG_MEASURE_ESTIMATE, report).known;
 }
 
 const char *
@@ -235,7 +330,9 @@ wg_measure_get_verdict (WgMeasure measure, const WgReport *report)
     return _ ("Wrong");
   if (!wg_measure_is_timed (measure))
     return _ ("Not counted");
-  return read_timed (WG_MEASURE_TIME, report).known ? _ ("No rate") : _ ("Not timed");
+  if (lacks_estimate (measure, report))
+    return _ ("No estimate");
+  return wg_measure_read_best (WG_MEASURE_TIME, report).known ? _ ("No rate") : _ ("Not timed");
 }
 
 char *
@@ -254,8 +351,12 @@ wg_measure_explain_absence (WgMeasure measure, const WgReport *report)
   if (!wg_measure_is_timed (measure))
     return g_strdup (report->unchecked_reason != NULL ? report->unchecked_reason
                                                       : _ ("the simulator checked none of its blocks"));
-  if (!read_timed (WG_MEASURE_TIME, report).known)
+  if (lacks_estimate (measure, report))
+    return g_strdup (report->why_no_estimate != NULL ? report->why_no_estimate : _ ("its results hold none"));
+  if (!wg_measure_read_best (WG_MEASURE_TIME, report).known)
     return g_strdup (_ ("only a GPU can time a kernel"));
+  if (measure == WG_MEASURE_FLOPS && report->estimate != NULL && report->estimate->flops <= 0)
+    return g_strdup (_ ("it does no floating-point operations"));
   if (measure == WG_MEASURE_PEAK_SHARE && (report->work_bytes > 0 || report->work_flops > 0))
     return g_strdup (_ ("this GPU’s peaks are not known"));
   return g_strdup (_ ("no “// work:” line declares this kind of work"));
@@ -306,12 +407,29 @@ wg_measure_format_tick (WgMeasure measure, double value)
   return g_strdup_printf ("%g%s", value, unit);
 }
 
+static char *
+format_estimate (WgMeasure measure, double value)
+{
+  if (wg_measure_is_duration (measure))
+    return wg_estimate_format_ms (value * 1e3);
+  return wg_measure_format_tick (measure, wg_measure_round_estimate (value));
+}
+
+double
+wg_measure_round_estimate (double value)
+{
+  double step = value > 0 ? pow (10, floor (log10 (value)) - 1) : 1;
+
+  return round (value / step) * step;
+}
+
 char *
 wg_measure_format_reading (WgMeasure measure, WgReading reading)
 {
-  g_autofree char *text = wg_measure_format (measure, reading.value);
+  g_autofree char *text = reading.estimated ? format_estimate (measure, reading.value)
+                                            : wg_measure_format (measure, reading.value);
 
-  return g_strconcat (reading.estimated ? "≈ " : "", text, NULL);
+  return g_strconcat (reading.estimated || reading.scaled ? "≈ " : "", text, NULL);
 }
 
 char *

@@ -10,9 +10,12 @@ picture_sources += files(
   'margins.c',
   'measure.c',
   'plot.c',
+  'ratios.c',
   'roofline.c',
+  'roofs.c',
   'same-work.c',
   'shapes.c',
   'sweep.c',
   'timeline.c',
+  'untimed.c',
 )

@@ -21,6 +21,8 @@ name_runs (WgPlot *self)
     g_ptr_array_add (self->reports, (void *) self->runs[i].report);
 
   self->factors = wg_factors_new (self->reports);
+  if (wg_measure_is_timed (self->measure) && self->measure != WG_MEASURE_ESTIMATE)
+    wg_factors_mark_estimates (self->factors);
   self->names = wg_factors_name_runs (self->factors);
   for (guint i = 0; i < self->n_runs; i++)
     self->runs[i].name = self->names[i];
@@ -46,7 +48,7 @@ wg_plot_new (const WgChart *chart, const WgViewport *viewport, WgMeasure measure
   for (guint i = 0; i < self->n_runs; i++) {
     const WgReport *report = chart->reports->pdata[i];
 
-    self->runs[i] = (WgPlotRun){ report, i, NULL, wg_measure_read (measure, report), TRUE };
+    self->runs[i] = (WgPlotRun){ report, i, NULL, wg_measure_read_best (measure, report), TRUE };
   }
   name_runs (self);
   return self;
@@ -180,6 +182,23 @@ wg_plot_add_marker (WgPlot *self, WgPoint at, guint series, gboolean hollow)
   if (hollow)
     add_shape (self->scene, at, series % n_shapes, WG_PLOT_MARKER - 2, self->palette->background);
   g_array_append_val (self->taken, bounds);
+}
+
+void
+wg_plot_add_whisker (WgPlot *self, WgPoint from, WgPoint to, float reach, WgColour colour)
+{
+  const float width = 1.5F;
+  WgPoint cap = from.x == to.x ? (WgPoint){ reach, 0 } : (WgPoint){ 0, reach };
+  const WgPoint ends[] = { from, to };
+
+  /* A range too small to see would look like a blot. */
+  if (hypotf (to.x - from.x, to.y - from.y) < 2 * width)
+    return;
+
+  wg_scene_add_line (self->scene, from, to, width, colour);
+  for (guint i = 0; reach > 0 && i < G_N_ELEMENTS (ends); i++)
+    wg_scene_add_line (self->scene, (WgPoint){ ends[i].x - cap.x, ends[i].y - cap.y },
+                       (WgPoint){ ends[i].x + cap.x, ends[i].y + cap.y }, width, colour);
 }
 
 void

@@ -46,6 +46,10 @@ WgPlot *wg_plot_new (const WgChart *chart, const WgViewport *viewport, WgMeasure
 void wg_plot_free (WgPlot *self);
 /* Keeps only the runs that are marked as shown, and names them afresh. */
 void wg_plot_drop_hidden (WgPlot *self);
+/* For a chart of times or rates: drops the runs of the simulator that have nothing to say there. */
+void wg_plot_leave_out_untimed (WgPlot *self);
+/* The advice for a chart that this has left with no runs. */
+void wg_plot_explain_lack_of_times (WgPlot *self);
 
 /* Notes that the chart is at its best when what is left of the area is @height high. */
 void wg_plot_ask_for_height (WgPlot *self, float height);
@@ -54,16 +58,19 @@ void wg_plot_add_note (WgPlot *self, const char *format, ...) G_GNUC_PRINTF (2, 
 /* Notes why runs have no reading, for a chart that has no room to say it beside them. */
 void wg_plot_note_absences (WgPlot *self);
 
+/* It also says so if any reading is an estimate. */
 void wg_plot_add_heading (WgPlot *self, const char *explanation);
 /* The notes, then the GPUs, CUDA versions and methods of the runs that are shown. */
 void wg_plot_add_small_print (WgPlot *self);
 /* In a chart with much room to spare, moves the small print up to the top of what is left of the area. */
 void wg_plot_raise_small_print (WgPlot *self);
-/* A table of every count of every run, at the top of the area, if there is room for it. */
-void wg_plot_offer_counts (WgPlot *self);
+/* A table of every count of every run, at the top of the area. Its height is 0 if it is empty or too wide. */
+float wg_plot_measure_counts (const WgPlot *self);
+void wg_plot_add_counts (WgPlot *self);
 void wg_plot_add_emptiness (WgPlot *self, const char *heading, const char *advice);
-/* With a marker for each series if @colours is NULL, and otherwise with swatches. */
 void wg_plot_add_legend (WgPlot *self, const char *const *names, const WgColour *colours);
+/* With a marker for each series, which is hollow if it has only estimates. @series has one for each run. */
+void wg_plot_add_series_legend (WgPlot *self, const char *const *names, const guint *series);
 
 /* Always adds it, and returns the room that it takes. */
 WgRect wg_plot_add_label (WgPlot *self, WgLabel label);
@@ -74,6 +81,8 @@ WgRect wg_plot_add_backed_label (WgPlot *self, WgLabel label);
 
 WgColour wg_plot_get_series_colour (const WgPlot *self, guint series);
 void wg_plot_add_marker (WgPlot *self, WgPoint at, guint series, gboolean hollow);
+/* A level or upright line over a range, with caps that @reach to each side. */
+void wg_plot_add_whisker (WgPlot *self, WgPoint from, WgPoint to, float reach, WgColour colour);
 /* @run may be NULL, and then @tooltip must not be. */
 void wg_plot_add_hit (WgPlot *self, WgRect rect, const WgPlotRun *run, const char *tooltip);
 

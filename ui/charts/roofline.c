@@ -1,5 +1,8 @@
 /* The Roofline chart: each run's arithmetic rate against its operations a byte, under what its GPU can do. */
-#include "ui/charts/plot.h"
+#include "gpu/model/estimate.h"
+#include "ui/charts/describe.h"
+#include "ui/charts/roofs.h"
+#include "ui/scene/font.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -9,185 +12,203 @@
 #define X_TICK_SPACING 70.0F
 #define Y_TICK_SPACING 40.0F
 #define MAX_LABEL_SHIFTS 16
+#define MAX_SHIFTS_TO_CLEAR_ROOFS 9
 #define MAX_LABELLED_RUNS 64
+#define SECTOR_BYTES 32
+#define LARGEST_WORK 1e30
 
 typedef struct {
-  double bytes_per_s;
-  double flops_per_s;
-  guint device;
-} Roof;
+  double flops;
+  double bytes;
+  gboolean flops_are_declared; /* by the header's work line, and not counted */
+  gboolean bytes_are_declared;
+} Work;
 
-typedef struct {
-  WgPlot *plot;
-  guint *devices; /* for each run */
-  GArray *roofs;  /* of Roof: a GPU has one for each precision */
-  WgAxis x;
-  WgAxis y;
-  WgRect frame;
-} Roofline;
+/* The estimate has counted both. Without one, the header's operations stand in, with the sectors that the
+ * simulator counted; and where it has not seen even the header's bytes, as for a library, those. */
+static Work
+read_work (const WgReport *report)
+{
+  const WgEstimate *estimate = report->estimate;
+  WgReading sectors = wg_measure_read (WG_MEASURE_SECTORS, report);
+  double counted_bytes = sectors.known ? sectors.value * SECTOR_BYTES : 0;
+  Work work = { .flops_are_declared = estimate == NULL || estimate->flops <= 0,
+                .bytes_are_declared = estimate == NULL && counted_bytes < report->work_bytes };
+
+  work.flops = work.flops_are_declared ? report->work_flops : estimate->flops;
+  work.bytes = estimate != NULL ? estimate->bytes.l1 : MAX (counted_bytes, report->work_bytes);
+  return work;
+}
 
 static double
 get_intensity (const WgPlotRun *run)
 {
-  return run->report->work_flops / run->report->work_bytes;
-}
+  Work work = read_work (run->report);
 
-static gboolean
-is_plottable (const WgPlotRun *run)
-{
-  return run->reading.known && wg_measure_read (WG_MEASURE_BANDWIDTH, run->report).known;
+  return work.flops / work.bytes;
 }
 
 static WgPoint
-place (const Roofline *roofline, double intensity, double flops_per_s)
+place (const WgRoofs *roofs, const WgPlotRun *run)
 {
-  return (WgPoint){ wg_axis_place (&roofline->x, intensity), wg_axis_place (&roofline->y, flops_per_s) };
+  return (WgPoint){ wg_axis_place (&roofs->x, get_intensity (run)),
+                    wg_axis_place (&roofs->y, run->reading.value) };
+}
+
+/* Why a run that has a time has no place on the chart; or NULL. */
+static const char *
+find_obstacle (const WgReport *report)
+{
+  Work work = read_work (report);
+
+  if (work.flops < 1 && report->estimate != NULL)
+    return _ ("it does no floating-point operations, so compare its time or its bandwidth");
+  if (work.flops < 1)
+    return _ ("it has no estimate, and no “// work:” line declares its operations");
+  if (work.bytes < 1 || work.bytes >= LARGEST_WORK || work.flops >= LARGEST_WORK)
+    return _ ("it has no traffic to global memory to set its operations against");
+  return NULL;
+}
+
+/* Sets each run's reading to the rate of the operations that place it. Returns the first reason why a run has
+ * a time but no place, or NULL. */
+static char *
+read_rates (WgPlot *plot)
+{
+  char *example = NULL;
+  guint n_unplaced = 0;
+
+  for (WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++)
+    run->reading = wg_measure_read_best (WG_MEASURE_TIME, run->report);
+  wg_plot_note_absences (plot);
+
+  for (WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++) {
+    const char *obstacle = run->reading.known ? find_obstacle (run->report) : NULL;
+
+    if (obstacle != NULL && n_unplaced++ == 0)
+      example = g_strdup_printf (_ ("“%s” has no place on a Roofline: %s."), run->name, obstacle);
+    run->reading = wg_reading_make_rate (obstacle == NULL ? read_work (run->report).flops : 0, run->reading);
+  }
+
+  if (example != NULL)
+    wg_plot_add_note (plot, "%s", example);
+  if (n_unplaced > 1)
+    wg_plot_add_note (plot, ngettext ("Nor has %u more run.", "Nor have %u more runs.", n_unplaced - 1),
+                      n_unplaced - 1);
+  return example;
 }
 
 static void
-gather_roofs (Roofline *roofline)
+add_notes (const WgRoofs *roofs)
 {
-  const WgPlot *plot = roofline->plot;
+  WgPlot *plot = roofs->plot;
+  const WgPlotRun *uncounted = NULL;
+  guint n_declared = 0, n_uncounted = 0;
+  gboolean shows_caches = wg_roofs_have_caches (roofs);
 
-  for (guint i = 0; i < plot->n_runs; i++) {
-    if (!is_plottable (&plot->runs[i]))
+  for (const WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++) {
+    if (!run->reading.known)
       continue;
 
-    const WgTiming *timing = plot->runs[i].report->timing;
-    Roof roof = { timing->peak_bytes_per_s, timing->peak_flops_per_s, roofline->devices[i] };
-    gboolean is_new =
-        roof.bytes_per_s >= 1 && roof.flops_per_s >= 1 && isfinite (roof.bytes_per_s * roof.flops_per_s);
-    for (guint j = 0; j < roofline->roofs->len; j++) {
-      const Roof *other = &g_array_index (roofline->roofs, Roof, j);
-
-      is_new = is_new && (other->device != roof.device || other->flops_per_s != roof.flops_per_s);
-    }
-    if (is_new)
-      g_array_append_val (roofline->roofs, roof);
+    Work work = read_work (run->report);
+    shows_caches = shows_caches || wg_roofs_need_caches (roofs, get_intensity (run), run->reading.value);
+    n_declared += work.flops_are_declared && !work.bytes_are_declared;
+    n_uncounted += work.bytes_are_declared;
+    uncounted = work.bytes_are_declared ? run : uncounted;
   }
+
+  if (shows_caches)
+    wg_plot_add_note (plot, "%s",
+                      _ ("A point above the slope of device memory gets part of its bytes from the caches. "
+                         "Reuse in shared memory or registers moves it to the right."));
+  if (n_declared > 0)
+    wg_plot_add_note (
+        plot,
+        ngettext ("In %u run the operations are declared work, from the header; the bytes are counted.",
+                  "In %u runs the operations are declared work, from the header; the bytes are counted.",
+                  n_declared),
+        n_declared);
+  if (n_uncounted == 1)
+    wg_plot_add_note (
+        plot,
+        _ ("“%s” is placed by its declared work, not by its real traffic, so it may lie too far right."),
+        uncounted->name);
+  else if (n_uncounted > 1)
+    wg_plot_add_note (
+        plot,
+        ngettext (
+            "%u run is placed by its declared work, not by its real traffic, so it may lie too far right.",
+            "%u runs are placed by their declared work, not by their real traffic, so they may lie too far right.",
+            n_uncounted),
+        n_uncounted);
 }
 
 static void
-add_axes (Roofline *roofline)
+add_axes (WgRoofs *roofs)
 {
-  WgPlot *plot = roofline->plot;
-  WgRect *frame = &roofline->frame;
-  double left = INFINITY, right = 0, low = INFINITY, high = 0;
+  WgPlot *plot = roofs->plot;
+  WgRect *frame = &roofs->frame;
+  WgRoofBounds bounds = { .left = INFINITY, .low = INFINITY };
 
-  for (guint i = 0; i < plot->n_runs; i++) {
-    const WgPlotRun *run = &plot->runs[i];
-    if (!is_plottable (run))
+  for (const WgPlotRun *run = plot->runs; run < plot->runs + plot->n_runs; run++) {
+    if (!run->reading.known)
       continue;
 
-    left = MIN (left, get_intensity (run) / 2);
-    right = MAX (right, get_intensity (run) * 2);
-    low = MIN (low, run->reading.value / 1.5);
-    high = MAX (high, run->reading.value);
+    bounds.left = MIN (bounds.left, get_intensity (run) / 3);
+    bounds.right = MAX (bounds.right, get_intensity (run) * 5);
+    bounds.low = MIN (bounds.low, MIN (run->reading.value / 1.5, run->reading.low));
+    bounds.high = MAX (bounds.high, run->reading.high);
   }
-  for (guint i = 0; i < roofline->roofs->len; i++) {
-    const Roof *roof = &g_array_index (roofline->roofs, Roof, i);
+  wg_roofs_widen (roofs, &bounds);
 
-    left = MIN (left, roof->flops_per_s / roof->bytes_per_s / 10);
-    right = MAX (right, roof->flops_per_s / roof->bytes_per_s * 10);
-    low = MIN (low, roof->flops_per_s / 10);
-    high = MAX (high, roof->flops_per_s * 1.2);
-  }
-
-  roofline->y = wg_axis_new_log (low, high, (guint) (frame->height / Y_TICK_SPACING) + 1);
-  wg_plot_add_y_grid (plot, &roofline->y, WG_MEASURE_FLOPS, frame);
-  roofline->x = wg_axis_new_log (left, right, (guint) MAX (0, frame->width / X_TICK_SPACING) + 1);
-  roofline->x.start = frame->x;
-  roofline->x.end = frame->x + frame->width;
-  wg_plot_add_x_grid (plot, &roofline->x, WG_MEASURE_AUTO, *frame);
+  roofs->y = wg_axis_new_log (bounds.low, bounds.high, (guint) (frame->height / Y_TICK_SPACING) + 1);
+  wg_plot_add_y_grid (plot, &roofs->y, WG_MEASURE_FLOPS, frame);
+  roofs->x = wg_axis_new_log (bounds.left, bounds.right, (guint) MAX (0, frame->width / X_TICK_SPACING) + 1);
+  roofs->x.start = frame->x;
+  roofs->x.end = frame->x + frame->width;
+  wg_plot_add_x_grid (plot, &roofs->x, WG_MEASURE_AUTO, *frame);
   wg_plot_add_label (
       plot,
-      (WgLabel){ .text =
-                     _ ("Operations for each byte that the kernel has to move (both axes are logarithmic)"),
-                 .at = { wg_rect_centre (*frame).x, frame->y + frame->height + X_AXIS_ROOM - WG_PLOT_GAP },
-                 .align = 0.5F,
-                 .size = WG_PLOT_SMALL_TEXT + 1,
-                 .max_width = frame->width });
-}
-
-/* The roofs of similar GPUs lie close together, so @label moves on by @step until there is room. */
-static void
-add_roof_label (const Roofline *roofline, WgLabel label, WgPoint step)
-{
-  WgRect within = roofline->frame;
-
-  within.y -= WG_PLOT_LINE;
-  within.height += WG_PLOT_LINE;
-  for (guint i = 0; i < MAX_LABEL_SHIFTS && !wg_plot_try_label (roofline->plot, label, within); i++)
-    label.at = (WgPoint){ label.at.x + step.x, label.at.y + step.y };
-}
-
-static void
-add_roof (const Roofline *roofline, const Roof *roof, gboolean with_labels)
-{
-  WgPlot *plot = roofline->plot;
-  WgColour colour = wg_plot_get_series_colour (plot, roof->device);
-  double first = MAX (roofline->x.min, roofline->y.min / roof->bytes_per_s);
-  WgPoint start = place (roofline, first, first * roof->bytes_per_s);
-  WgPoint ridge = place (roofline, roof->flops_per_s / roof->bytes_per_s, roof->flops_per_s);
-
-  if (!with_labels) {
-    WgRect flat = { ridge.x, ridge.y - 1, roofline->x.end - ridge.x, 2 };
-
-    g_array_append_val (plot->taken, flat);
-    wg_scene_add_line (plot->scene, start, ridge, 2, colour);
-    wg_scene_add_line (plot->scene, ridge, (WgPoint){ roofline->x.end, ridge.y }, 2, colour);
-    return;
-  }
-
-  /* The words lie above every roof, so that none runs through them. */
-  Roof highest = *roof;
-  for (guint i = 0; i < roofline->roofs->len; i++) {
-    highest.bytes_per_s = MAX (highest.bytes_per_s, g_array_index (roofline->roofs, Roof, i).bytes_per_s);
-    highest.flops_per_s = MAX (highest.flops_per_s, g_array_index (roofline->roofs, Roof, i).flops_per_s);
-  }
-
-  float top = wg_axis_place (&roofline->y, highest.flops_per_s);
-  float lift = start.y - wg_axis_place (&roofline->y, first * highest.bytes_per_s);
-  g_autofree char *memory = wg_measure_format (WG_MEASURE_BANDWIDTH, roof->bytes_per_s);
-  g_autofree char *arithmetic = wg_measure_format (WG_MEASURE_FLOPS, roof->flops_per_s);
-  WgLabel label = { .size = WG_PLOT_SMALL_TEXT, .font = WG_FONT_BOLD, .colour = colour };
-
-  label.text = wg_scene_printf (plot->scene, _ ("arithmetic, %s"), arithmetic);
-  label.at = (WgPoint){ ridge.x + WG_PLOT_GAP, top - WG_PLOT_SMALL_TEXT };
-  add_roof_label (roofline, label, (WgPoint){ 3 * WG_PLOT_GAP, 0 });
-  label.text = wg_scene_printf (plot->scene, _ ("memory, %s"), memory);
-  label.at = (WgPoint){ start.x + 0.8F * (ridge.x - start.x) - WG_PLOT_GAP,
-                        start.y + 0.8F * (ridge.y - start.y) - lift - WG_PLOT_SMALL_TEXT };
-  label.align = 1;
-  add_roof_label (
-      roofline, label,
-      (WgPoint){ (start.x - ridge.x) / MAX_LABEL_SHIFTS, (start.y - ridge.y) / MAX_LABEL_SHIFTS });
+      (WgLabel){
+          .text = _ (
+              "Operations for each byte that the kernel asks global memory for (both axes are logarithmic)"),
+          .at = { wg_rect_centre (*frame).x, frame->y + frame->height + X_AXIS_ROOM - WG_PLOT_GAP },
+          .align = 0.5F,
+          .size = WG_PLOT_SMALL_TEXT + 1,
+          .max_width = frame->width });
 }
 
 /* Beside its point if there is room, or else further down or up, at the end of a line. */
-static void
-add_name (const Roofline *roofline, const WgPlotRun *run)
+static gboolean
+try_name (const WgRoofs *roofs, const WgPlotRun *run, gboolean may_cover_roofs)
 {
-  WgPlot *plot = roofline->plot;
-  WgPoint point = place (roofline, get_intensity (run), run->reading.value);
-  g_autofree char *rate = wg_measure_format (WG_MEASURE_FLOPS, run->reading.value);
+  WgPlot *plot = roofs->plot;
+  WgPoint point = place (roofs, run);
+  g_autofree char *rate = wg_measure_format_reading (WG_MEASURE_FLOPS, run->reading);
   g_autofree char *text = g_strdup_printf (_ ("%s: %s"), run->name, rate);
   WgLabel label = { .text = text,
-                    .size = WG_PLOT_SMALL_TEXT,
-                    .max_width = roofline->frame.width / 2,
+                    .size = WG_PLOT_SMALL_TEXT + 1,
+                    .max_width = roofs->frame.width / 2,
                     .font = run->report == plot->chart->current ? WG_FONT_BOLD : WG_FONT_PLAIN };
+  int most_shifts = may_cover_roofs ? MAX_LABEL_SHIFTS : MAX_SHIFTS_TO_CLEAR_ROOFS;
 
-  for (int attempt = 0; attempt < 4 * MAX_LABEL_SHIFTS; attempt++) {
+  for (int attempt = 0; attempt < 4 * most_shifts; attempt++) {
     int shifts = attempt / 4 * (attempt % 4 < 2 ? 1 : -1), side = attempt % 2 == 0 ? 1 : -1;
 
-    label.at = (WgPoint){ point.x + side * 3 * WG_PLOT_GAP, point.y + WG_PLOT_GAP + shifts * WG_PLOT_GAP };
+    label.at = (WgPoint){ point.x + side * 2.5F * WG_PLOT_GAP, point.y + shifts * WG_PLOT_GAP };
     label.align = side > 0 ? 0 : 1;
-    if (wg_plot_try_label (plot, label, roofline->frame)) {
-      wg_scene_add_line (plot->scene, (WgPoint){ point.x + side * (WG_PLOT_MARKER + 2), point.y },
-                         (WgPoint){ label.at.x - side * 3, label.at.y }, 1, plot->palette->faint);
-      return;
-    }
+    gboolean covers_roof = wg_roofs_cross (roofs, &label);
+    if ((covers_roof && !may_cover_roofs) || !wg_plot_try_label (plot, label, roofs->frame))
+      continue;
+
+    if (covers_roof)
+      wg_scene_fill (plot->scene, wg_font_label_bounds (&label), 0,
+                     wg_colour_fade (plot->palette->background, 0.8));
+    wg_scene_add_line (plot->scene, (WgPoint){ point.x + side * (WG_PLOT_MARKER + 2), point.y },
+                       (WgPoint){ label.at.x - side * 3, label.at.y }, 1, plot->palette->faint);
+    return TRUE;
   }
+  return FALSE;
 }
 
 static int
@@ -200,44 +221,56 @@ compare_rates (const void *a, const void *b)
 }
 
 static void
-add_runs (const Roofline *roofline)
+add_point (const WgRoofs *roofs, const WgPlotRun *run, guint device)
 {
-  WgPlot *plot = roofline->plot;
+  WgPlot *plot = roofs->plot;
+  WgPoint at = place (roofs, run);
+  g_autofree char *figures = wg_describe_run (run->report, run->name);
+  g_autofree char *intensity = g_strdup_printf (_ ("Operations a byte: %.3g"), get_intensity (run));
+  g_autofree char *tooltip = g_strjoin ("\n", figures, intensity, NULL);
+
+  if (run->reading.estimated)
+    wg_plot_add_whisker (plot, (WgPoint){ at.x, wg_axis_place (&roofs->y, run->reading.low) },
+                         (WgPoint){ at.x, wg_axis_place (&roofs->y, run->reading.high) }, WG_PLOT_MARKER - 1,
+                         wg_plot_get_series_colour (plot, device));
+  wg_plot_add_marker (plot, at, device, run->reading.estimated);
+  wg_plot_add_hit (plot, wg_rect_inset ((WgRect){ at.x, at.y, 0, 0 }, -WG_PLOT_GAP), run, tooltip);
+}
+
+static void
+add_runs (const WgRoofs *roofs, const guint *devices)
+{
+  WgPlot *plot = roofs->plot;
   g_autoptr (GPtrArray) runs = g_ptr_array_new ();
 
   for (guint i = 0; i < plot->n_runs; i++) {
-    WgPlotRun *run = &plot->runs[i];
-    if (!is_plottable (run))
-      continue;
-
-    WgPoint at = place (roofline, get_intensity (run), run->reading.value);
-    wg_plot_add_marker (plot, at, roofline->devices[i], run->report->is_baseline);
-    wg_plot_add_hit (plot, wg_rect_inset ((WgRect){ at.x, at.y, 0, 0 }, -WG_PLOT_GAP), run, NULL);
-    g_ptr_array_add (runs, run);
+    if (plot->runs[i].reading.known) {
+      add_point (roofs, &plot->runs[i], devices[i]);
+      g_ptr_array_add (runs, &plot->runs[i]);
+    }
   }
 
-  for (guint i = 0; i < roofline->roofs->len; i++)
-    add_roof (roofline, &g_array_index (roofline->roofs, Roof, i), TRUE);
+  wg_roofs_add_labels (roofs);
   /* From the top down, so that the lines to shifted names do not cross. */
   g_ptr_array_sort (runs, compare_rates);
   for (guint i = 0; i < MIN (runs->len, MAX_LABELLED_RUNS); i++)
-    add_name (roofline, runs->pdata[i]);
+    if (!try_name (roofs, runs->pdata[i], FALSE))
+      try_name (roofs, runs->pdata[i], TRUE);
 }
 
 void
 wg_plot_roofline (WgPlot *self)
 {
+  g_autofree char *obstacle = read_rates (self);
   gboolean any = FALSE;
 
-  for (guint i = 0; i < self->n_runs; i++) {
-    self->runs[i].reading.known = is_plottable (&self->runs[i]);
+  for (guint i = 0; i < self->n_runs; i++)
     any = any || self->runs[i].reading.known;
-  }
   if (!any) {
     wg_plot_add_emptiness (
         self, _ ("No Arithmetic to Place"),
-        _ ("The Roofline needs a timed run whose header declares both kinds of work, such as "
-           "“// work: flops=2*N*N*N bytes=12*N*N”."));
+        obstacle != NULL ? obstacle
+                         : _ ("The Roofline needs a run without errors that has a time or an estimate."));
     return;
   }
 
@@ -245,23 +278,19 @@ wg_plot_roofline (WgPlot *self)
   guint n_devices;
   g_autofree guint *devices = wg_factors_number_groups ((const char *const *) device->values, &n_devices);
   g_autofree const char **legend = g_new0 (const char *, n_devices + 1);
-  g_autoptr (GArray) roofs = g_array_new (FALSE, FALSE, sizeof (Roof));
-  Roofline roofline = { .plot = self, .devices = devices, .roofs = roofs };
+  g_auto (WgRoofs) roofs = wg_roofs_make (self, devices);
   for (guint i = 0; i < self->n_runs; i++)
     legend[devices[i]] = device->values[i];
 
-  wg_plot_add_heading (self,
-                       _ ("Memory limits a kernel under the slope, and arithmetic under the flat roof"));
+  wg_plot_add_heading (self, _ ("Memory limits a kernel under a slope, and arithmetic under the flat roof"));
   if (n_devices > 1)
-    wg_plot_add_legend (self, legend, NULL);
-  wg_plot_note_absences (self);
+    wg_plot_add_series_legend (self, legend, devices);
+  add_notes (&roofs);
   wg_plot_add_small_print (self);
   wg_plot_ask_for_height (self, BEST_HEIGHT);
-  roofline.frame = (WgRect){ self->area.x, self->area.y + WG_PLOT_LINE, self->area.width,
-                             MAX (self->area.height - WG_PLOT_LINE - X_AXIS_ROOM, 1) };
-  gather_roofs (&roofline);
-  add_axes (&roofline);
-  for (guint i = 0; i < roofs->len; i++)
-    add_roof (&roofline, &g_array_index (roofs, Roof, i), FALSE);
-  add_runs (&roofline);
+  roofs.frame = (WgRect){ self->area.x, self->area.y + WG_PLOT_LINE, self->area.width,
+                          MAX (self->area.height - WG_PLOT_LINE - X_AXIS_ROOM, 1) };
+  add_axes (&roofs);
+  wg_roofs_add_lines (&roofs);
+  add_runs (&roofs, devices);
 }

@@ -9,8 +9,9 @@
 #define MAPS_A_ROW 2
 #define BEST_CELL_HEIGHT 26.0F
 #define LEAST_CELL_WIDTH 24.0F
-#define GREATEST_CELL_HEIGHT 64.0F
-#define GREATEST_CELL_WIDTH 130.0F
+#define GREATEST_CELL_HEIGHT 340.0F
+#define GREATEST_CELL_WIDTH 400.0F
+#define GREATEST_CELL_TEXT 20.0F
 #define ROW_LABEL_ROOM 108.0F
 #define COLUMN_LABEL_ROOM 38.0F
 #define MAP_HEADING 20.0F
@@ -21,8 +22,8 @@ typedef struct {
   WgPlot *plot;
   GArray *columns; /* of WgDim3 with only x, ascending */
   GArray *rows;    /* of WgDim3 with only y and z, ascending */
-  double min;
-  double max;
+  WgReading min;
+  WgReading max;
 } HeatMap;
 
 /* Marks the runs of the first few series that have more than one shape. Returns how many series have. */
@@ -91,8 +92,9 @@ choose_fill (const HeatMap *heat, double value)
 {
   double position = 0.5;
 
-  if (heat->max > heat->min)
-    position = heat->min > 0 ? log (value / heat->min) / log (heat->max / heat->min) : value / heat->max;
+  if (heat->max.value > heat->min.value)
+    position = heat->min.value > 0 ? log (value / heat->min.value) / log (heat->max.value / heat->min.value)
+                                   : value / heat->max.value;
   return wg_ramp_colour (heat->plot->palette->ramp,
                          wg_measure_more_is_better (heat->plot->measure) ? position : 1 - position);
 }
@@ -102,8 +104,8 @@ add_key (const HeatMap *heat)
 {
   WgPlot *plot = heat->plot;
   gboolean rises = wg_measure_more_is_better (plot->measure);
-  g_autofree char *worst = wg_measure_format (plot->measure, rises ? heat->min : heat->max);
-  g_autofree char *best = wg_measure_format (plot->measure, rises ? heat->max : heat->min);
+  g_autofree char *worst = wg_measure_format_reading (plot->measure, rises ? heat->min : heat->max);
+  g_autofree char *best = wg_measure_format_reading (plot->measure, rises ? heat->max : heat->min);
   WgLabel label = { .text = wg_scene_printf (plot->scene, _ ("worst, %s"), worst),
                     .at = { plot->area.x, plot->area.y + WG_PLOT_LINE / 2 },
                     .size = WG_PLOT_SMALL_TEXT,
@@ -127,8 +129,9 @@ add_cell (const HeatMap *heat, const WgPlotRun *run, WgRect rect)
   WgPlot *plot = heat->plot;
   const WgPalette *palette = plot->palette;
   const WgReading *reading = &run->reading;
-  gboolean is_best = reading->known && heat->max > heat->min &&
-                     reading->value == (wg_measure_more_is_better (plot->measure) ? heat->max : heat->min);
+  gboolean is_best =
+      reading->known && heat->max.value > heat->min.value &&
+      reading->value == (wg_measure_more_is_better (plot->measure) ? heat->max.value : heat->min.value);
   WgCell cell = { .rect = wg_rect_inset (rect, MIN (1, MIN (rect.width, rect.height) / 8)),
                   .radius = 3,
                   .fill = reading->known ? choose_fill (heat, reading->value) : palette->panel,
@@ -136,15 +139,24 @@ add_cell (const HeatMap *heat, const WgPlotRun *run, WgRect rect)
                   .pattern_colour = palette->neutral,
                   .stroke_width = run->report == plot->chart->current ? 2.5F : 0,
                   .stroke = palette->hues[1] };
+  if (reading->known && reading->estimated) {
+    cell.pattern = WG_HATCHING_LINES;
+    cell.pattern_colour = wg_colour_mix (cell.fill, wg_colour_ink (cell.fill), 0.18);
+  }
+
+  gboolean is_fault = run->report->failure != NULL || wg_report_has_errors (run->report);
   g_autofree char *text = reading->known ? wg_measure_format_reading (plot->measure, *reading)
                                          : g_strdup (wg_measure_get_verdict (plot->measure, run->report));
   WgLabel label = { .text = text,
                     .at = wg_rect_centre (rect),
                     .align = 0.5F,
                     .font = is_best ? WG_FONT_BOLD : WG_FONT_PLAIN,
-                    .colour = reading->known ? wg_colour_ink (cell.fill) : palette->error };
+                    .colour = reading->known ? wg_colour_ink (cell.fill)
+                              : is_fault     ? palette->error
+                                             : palette->dim };
 
-  label.size = wg_font_fit (text, WG_PLOT_SMALL_TEXT + 1, label.font, rect.width - WG_PLOT_GAP);
+  float size = CLAMP (MIN (rect.height / 3.5F, rect.width / 7), WG_PLOT_SMALL_TEXT + 1, GREATEST_CELL_TEXT);
+  label.size = wg_font_fit (text, floorf (size), label.font, rect.width - WG_PLOT_GAP);
   wg_scene_add_cell (plot->scene, cell);
   if (label.size >= WG_PLOT_SMALL_TEXT - 3)
     wg_plot_try_label (plot, label, rect);
@@ -255,18 +267,20 @@ wg_plot_shapes (WgPlot *self)
   wg_plot_drop_hidden (self);
   g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (WgDim3));
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WgDim3));
-  HeatMap heat = { self, columns, rows, INFINITY, 0 };
+  HeatMap heat = { self, columns, rows, { .value = INFINITY }, { 0 } };
   for (guint i = 0; i < self->n_runs; i++) {
     const WgPlotRun *run = &self->runs[i];
 
     find_column (&heat, run);
     find_row (&heat, run);
-    heat.min = run->reading.known ? MIN (heat.min, run->reading.value) : heat.min;
-    heat.max = run->reading.known ? MAX (heat.max, run->reading.value) : heat.max;
+    if (run->reading.known && run->reading.value < heat.min.value)
+      heat.min = run->reading;
+    if (run->reading.known && run->reading.value > heat.max.value)
+      heat.max = run->reading;
   }
 
   wg_plot_add_heading (self, wg_measure_get_explanation (self->measure));
-  if (heat.max > heat.min)
+  if (heat.max.value > heat.min.value)
     add_key (&heat);
   wg_plot_note_absences (self);
   if (n_maps > MAX_MAPS)

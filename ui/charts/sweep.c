@@ -122,7 +122,7 @@ gather_points (Lines *lines)
   }
   g_array_sort (lines->points, compare_points);
   if (n_series > 1)
-    wg_plot_add_legend (plot, legend, NULL);
+    wg_plot_add_series_legend (plot, legend, series);
 }
 
 static gboolean
@@ -256,9 +256,9 @@ add_segments (Lines *lines)
     if (!reading->known)
       continue;
 
-    if (reading->high > reading->low)
-      wg_scene_add_line (plot->scene, (WgPoint){ point->at.x, wg_axis_place (&lines->y, reading->low) },
-                         (WgPoint){ point->at.x, wg_axis_place (&lines->y, reading->high) }, 1.5F, colour);
+    wg_plot_add_whisker (plot, (WgPoint){ point->at.x, wg_axis_place (&lines->y, reading->low) },
+                         (WgPoint){ point->at.x, wg_axis_place (&lines->y, reading->high) },
+                         reading->estimated ? WG_PLOT_MARKER - 1 : 0, colour);
     if (i > 0 && point[-1].series == point->series && point[-1].run->reading.known)
       add_segment (plot, point[-1].at, point->at, point->series);
   }
@@ -282,13 +282,14 @@ add_point (WgPlot *plot, const SweepPoint *point)
   if (point->run->report == plot->chart->current)
     wg_scene_outline (plot->scene, target, target.width / 2, 1.5F, plot->palette->text);
   if (point->run->reading.known)
-    wg_plot_add_marker (plot, point->at, point->series, point->run->reading.estimated);
+    wg_plot_add_marker (plot, point->at, point->series,
+                        point->run->reading.estimated || point->run->reading.scaled);
   else
     add_cross (plot, point->at);
   wg_plot_add_hit (plot, target, point->run, NULL);
 }
 
-/* Above the point, and towards the side on which its line falls away. */
+/* Above the point and its whisker, and towards the side on which its line falls away. */
 static void
 add_figure (const Lines *lines, guint index)
 {
@@ -302,8 +303,9 @@ add_figure (const Lines *lines, guint index)
     rise -= MAX (0, point->at.y - point[1].at.y);
 
   g_autofree char *text = wg_measure_format_reading (plot->measure, point->run->reading);
+  float whisker_top = wg_axis_place (&lines->y, point->run->reading.high);
   WgLabel label = { .text = text,
-                    .at = { point->at.x, point->at.y - WG_PLOT_LINE },
+                    .at = { point->at.x, MIN (point->at.y - WG_PLOT_LINE, whisker_top - WG_PLOT_SMALL_TEXT) },
                     .align = CLAMP (0.5F - rise / Y_TICK_SPACING, 0, 1),
                     .size = WG_PLOT_SMALL_TEXT };
   if (wg_plot_try_label (plot, label, plot->area))

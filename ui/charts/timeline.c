@@ -11,7 +11,7 @@
 #define TICK_SPACING 90.0F
 #define WORDS_HEIGHT 64.0F /* a trip's heading, and the remarks above and below its tracks */
 #define LEAST_TRACK 22.0F
-#define GREATEST_TRACK 52.0F
+#define GREATEST_TRACK 140.0F
 #define LEAST_SPAN 3.0F
 
 typedef struct {
@@ -44,7 +44,7 @@ static const char *const gpu_steps[WG_N_STEPS] = {
 static gboolean
 has_trip (const WgPlotRun *run)
 {
-  return run->reading.known &&
+  return run->reading.known && !run->reading.estimated &&
          (run->report->timing->pageable.measured || run->report->timing->pinned.measured);
 }
 
