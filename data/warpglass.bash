@@ -31,6 +31,10 @@ _warpglass_complete_kernel() {
   _warpglass_offer "$(LC_ALL=C "$1" list 2>/dev/null | sed -n 's/^  \([^ ]*\).*/\1/p')"
 }
 
+_warpglass_complete_recording() {
+  _warpglass_offer "$(LC_ALL=C "$1" chart --list-recordings 2>/dev/null | sed 's| .*||; p; s|.*/||')"
+}
+
 _warpglass() {
   # shellcheck disable=SC2034 # _init_completion sets them all
   local cur prev words cword split
@@ -64,7 +68,7 @@ _warpglass() {
     '') _filedir '@(cu|json|lesson)'; _warpglass_complete_kernel "$program" ;;
     run | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
-    chart) _filedir json ;;
+    chart) _filedir json; _warpglass_complete_recording "$program" ;;
     exec) _filedir cu ;;
   esac
   ((cword > 1)) || _warpglass_offer "$commands"

@@ -4,7 +4,9 @@
 #include "app/commands/options.h"
 #include "gpu/base/error.h"
 #include "gpu/formats/results.h"
+#include "gpu/model/titles.h"
 #include "ui/charts/chart-file.h"
+#include "ui/lessons/figure.h"
 
 #include <glib/gi18n.h>
 
@@ -19,6 +21,7 @@ typedef struct {
   int run;
   gboolean dark;
   gboolean recorded;
+  gboolean lists_recordings;
 } ChartCommand;
 
 static void
@@ -35,7 +38,8 @@ clear_command (ChartCommand *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ChartCommand, clear_command)
 
 #define KINDS "compare|sweep|shapes|timeline|roofline"
-#define MEASURES "time|bandwidth|flops|peak|sectors|sectors-per-request|bank-passes|instructions|occupancy"
+#define MEASURES                                                                                             \
+  "time|estimate|bandwidth|flops|peak|sectors|sectors-per-request|bank-passes|instructions|occupancy"
 #define SCALES "auto|linear|log"
 
 static gboolean
@@ -53,16 +57,17 @@ parse (ChartCommand *self, int *argc, char ***argv, GError **error)
     { "title", 0, 0, G_OPTION_ARG_STRING, &self->title, N_("The chart’s heading"), N_("TEXT") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &self->dark, N_("Draw on a dark background"), NULL },
     { "recorded", 0, 0, G_OPTION_ARG_NONE, &self->recorded, N_("Say where and when the times were recorded"), NULL },
+    { "list-recordings", 0, 0, G_OPTION_ARG_NONE, &self->lists_recordings, N_("List the recordings that can be named in place of a file"), NULL },
     G_OPTION_ENTRY_NULL,
   };
   /* clang-format on */
-  g_autoptr (GOptionContext) context = g_option_context_new (_ ("RESULTS.json… -o FILE"));
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("RESULTS.json|RECORDING… -o FILE"));
 
   g_option_context_set_summary (context, _ ("Draws a chart of results, at the size of a slide."));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!wg_options_parse (context, argc, argv, error))
     return FALSE;
-  if (*argc > 1 && self->output != NULL)
+  if (self->lists_recordings || (*argc > 1 && self->output != NULL))
     return TRUE;
 
   g_set_error_literal (
@@ -91,17 +96,62 @@ read_choices (const ChartCommand *self, WgChart *chart, GError **error)
          check_choice (chart->scale < WG_N_SCALES, "--scale", self->scale, SCALES, error);
 }
 
-static gboolean
-load_all (GPtrArray *reports, int argc, char **argv, GError **error)
+static int
+list_recordings (void)
 {
-  for (int i = 1; i < argc; i++) {
-    g_autoptr (GFile) file = wg_options_get_file (argv[i]);
-    GPtrArray *more = wg_results_load (file, error);
-    if (more == NULL)
-      return FALSE;
+  const int name_width = 32;
+  const GPtrArray *recordings = wg_recordings_list ();
+  g_autoptr (GString) text = g_string_new (NULL);
 
-    g_ptr_array_extend_and_steal (reports, more);
+  for (guint i = 0; i < recordings->len; i++) {
+    const WgRecording *recording = recordings->pdata[i];
+    const WgReport *first = recording->reports->pdata[0];
+    g_autofree char *name = wg_recording_dup_name (recording->path);
+
+    g_string_append_printf (text, "%-*s %s\n", name_width, name, wg_title_translate (first->sweep_title));
   }
+  return wg_terminal_print (text->str);
+}
+
+/* @argument is a results file; or, if there is none of that name, a recording, which sets @recorded. */
+static gboolean
+load (GPtrArray *reports, const char *argument, gboolean *recorded, GError **error)
+{
+  g_autoptr (GFile) file = wg_options_get_file (argument);
+  GFileType type = g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL);
+  gboolean is_file = type != G_FILE_TYPE_UNKNOWN && type != G_FILE_TYPE_DIRECTORY;
+  const WgRecording *recording = is_file ? NULL : wg_recording_find_by_name (argument);
+
+  if (recording != NULL) {
+    for (guint i = 0; i < recording->reports->len; i++)
+      g_ptr_array_add (reports, wg_report_ref (recording->reports->pdata[i]));
+    *recorded = TRUE;
+    return TRUE;
+  }
+  if (type == G_FILE_TYPE_UNKNOWN && strpbrk (argument, ".:") == NULL) {
+    g_autofree char *name = g_filename_display_name (argument);
+
+    g_set_error (
+        error, WG_ERROR, WG_ERROR_USAGE,
+        _ ("There is no file or recording “%s”. “warpglass chart --list-recordings” names the recordings."),
+        name);
+    return FALSE;
+  }
+
+  GPtrArray *more = wg_results_load (file, error);
+  if (more == NULL)
+    return FALSE;
+
+  g_ptr_array_extend_and_steal (reports, more);
+  return TRUE;
+}
+
+static gboolean
+load_all (GPtrArray *reports, int argc, char **argv, gboolean *recorded, GError **error)
+{
+  for (int i = 1; i < argc; i++)
+    if (!load (reports, argv[i], recorded, error))
+      return FALSE;
   return TRUE;
 }
 
@@ -147,11 +197,13 @@ wg_command_chart (int argc, char **argv)
 
   if (!parse (&self, &argc, &argv, &error))
     return wg_terminal_fail (error);
+  if (self.lists_recordings)
+    return list_recordings ();
 
   WgChart chart = {
     .reports = reports, .across = self.across, .title = self.title, .recorded = self.recorded
   };
-  if (!read_choices (&self, &chart, &error) || !load_all (reports, argc, argv, &error) ||
+  if (!read_choices (&self, &chart, &error) || !load_all (reports, argc, argv, &chart.recorded, &error) ||
       !pick_run (reports, self.baseline, &chart.baseline, &error) ||
       !pick_run (reports, self.run, &chart.current, &error) || !save (&self, &chart, &error))
     return wg_terminal_fail (error);

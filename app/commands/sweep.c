@@ -8,6 +8,7 @@
 #include "gpu/base/error.h"
 #include "gpu/formats/results.h"
 #include "gpu/jobs/library.h"
+#include "gpu/model/estimate-words.h"
 #include "ui/charts/measure.h"
 
 #include <glib/gi18n.h>
@@ -98,8 +99,26 @@ make_sweep (const SweepCommand *self, int argc, char **argv, GError **error)
 }
 
 static char *
+describe_estimate (const WgReport *report)
+{
+  WgReading sectors = wg_measure_read (WG_MEASURE_SECTORS, report);
+  g_autofree char *time =
+      wg_measure_format_reading (WG_MEASURE_ESTIMATE, wg_measure_read (WG_MEASURE_ESTIMATE, report));
+  g_autofree char *count = wg_measure_format_reading (WG_MEASURE_SECTORS, sectors);
+  /* Translators: such as "≈ 4.6 µs estimated (Device memory)". The part that limits it is in brackets. */
+  g_autofree char *estimate =
+      g_strdup_printf (_ ("%s estimated (%s)"), time, wg_part_get_title (report->estimate->limit));
+  g_autofree char *moved = sectors.known ? g_strdup_printf (_ ("%s sectors"), count) : NULL;
+
+  return g_strjoin (", ", estimate, moved, NULL);
+}
+
+static char *
 describe_result (const WgReport *report)
 {
+  if (wg_measure_read_best (WG_MEASURE_TIME, report).estimated)
+    return describe_estimate (report);
+
   WgMeasure measure = report->engine == WG_ENGINE_GPU ? WG_MEASURE_TIME : WG_MEASURE_SECTORS;
   WgReading reading = wg_measure_read (measure, report);
 

@@ -188,7 +188,25 @@ test_charts_are_saved_in_each_format (void)
   g_autofree char *path = wg_test_scratch_path ("b.png");
   g_auto (WgTestCommand) command = wg_test_command ("chart", results, "--kind", "roofline", "-o", path, NULL);
   g_assert_cmpint (command.status, ==, 2);
-  wg_assert_contains (command.errors, "it does not time");
+  wg_assert_contains (command.errors, "no floating-point operations");
+}
+
+static void
+test_a_recording_is_charted_by_name (void)
+{
+  g_autofree char *path = wg_test_scratch_path ("recorded.csv");
+  g_auto (WgTestCommand) listed = wg_test_command ("chart", "--list-recordings", NULL);
+  g_auto (WgTestCommand) charted = wg_test_command ("chart", "product", "h200/product", "-o", path, NULL);
+  g_auto (WgTestCommand) unknown = wg_test_command ("chart", "prodcut", "-o", path, NULL);
+
+  wg_assert_contains (listed.output, "\nh200/strides ");
+  g_assert_cmpint (charted.status, ==, 0);
+  g_assert_cmpint (unknown.status, ==, 2);
+  wg_assert_contains (unknown.errors, "--list-recordings");
+
+  g_autofree char *table = wg_test_read_file (path);
+  wg_assert_contains (table, "\"matmul-tiled\",\"gpu\",\"NVIDIA H100");
+  wg_assert_contains (table, "\"matmul-tiled\",\"gpu\",\"NVIDIA H200");
 }
 
 int
@@ -204,5 +222,6 @@ main (int argc, char **argv)
                    test_a_misspelt_name_leaves_the_file_alone);
   g_test_add_func ("/sweeps/charts-are-saved-in-each-format", test_charts_are_saved_in_each_format);
   g_test_add_func ("/sweeps/a-name-with-a-colon-is-a-path", test_a_name_with_a_colon_is_a_path);
+  g_test_add_func ("/sweeps/a-recording-is-charted-by-name", test_a_recording_is_charted_by_name);
   return g_test_run ();
 }
