@@ -49,10 +49,13 @@ open_timing (const char *kernel)
 }
 
 static void
-test_runs_are_charted_as_counts (void)
+test_runs_are_charted_as_estimates_or_counts (void)
 {
   WgWindow *window = open_timing ("copy-strided");
   wg_document_set_constant (wg_window_get_document (window), "STRIDE", 8);
+
+  g_assert_nonnull (find_label (window, "Estimated kernel time"));
+  g_object_set (driver_find (window, "own_card"), "measure", "sectors", NULL);
 
   /* 90 sectors loaded and 12 stored. */
   g_assert_nonnull (find_label (window, "102"));
@@ -106,6 +109,50 @@ test_another_topic_starts_a_new_chart (void)
     wg_run_list_add (runs, fixture_add_timed (reports, names[i], 1), WG_RUN_FROM_WINDOW);
     g_assert_cmpuint (wg_run_list_get_reports (runs)->len, ==, kept[i]);
   }
+}
+
+static WgReport *
+add_with_buffer (WgRunList *runs, const char *title, uint64_t elements, WgRunOrigin origin)
+{
+  g_autoptr (GPtrArray) reports = fixture_list_new ();
+  WgReport *report = fixture_add_counted (reports, title);
+  WgArrayCounters buffer = { .name = g_strdup (title), .elements = elements };
+
+  g_array_append_val (report->arrays, buffer);
+  wg_run_list_add (runs, report, origin);
+  return report;
+}
+
+static void
+assert_related (WgRunList *runs, const char *titles)
+{
+  g_autoptr (GPtrArray) related = wg_run_list_copy_related (runs);
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (guint i = 0; i < related->len; i++)
+    g_string_append_printf (found, "%s%s", i > 0 ? " " : "", ((const WgReport *) related->pdata[i])->title);
+  g_assert_cmpstr (found->str, ==, titles);
+}
+
+static void
+test_only_related_runs_are_compared (void)
+{
+  g_autoptr (WgRunList) runs = wg_run_list_new ();
+
+  add_with_buffer (runs, "opened", 7, WG_RUN_FROM_FILE);
+  add_with_buffer (runs, "global", 100, WG_RUN_FROM_WINDOW);
+  add_with_buffer (runs, "swept", 9, WG_RUN_FROM_SWEEP);
+  add_with_buffer (runs, "private", 100, WG_RUN_FROM_WINDOW);
+  assert_related (runs, "opened global swept private");
+
+  add_with_buffer (runs, "blur", 64, WG_RUN_FROM_WINDOW);
+  assert_related (runs, "blur");
+  wg_run_list_set_pinned (runs, 2, TRUE);
+  assert_related (runs, "swept blur");
+
+  add_with_buffer (runs, "private", 100, WG_RUN_FROM_WINDOW);
+  assert_related (runs, "global swept private");
+  g_assert_cmpuint (wg_run_list_get_reports (runs)->len, ==, 5);
 }
 
 static void
@@ -192,7 +239,7 @@ test_a_recording_goes_when_the_kernel_is_edited (void)
   g_autofree char *edited =
       g_strconcat (wg_document_get_source (wg_window_get_document (window)), "// mine\n", NULL);
 
-  g_assert_nonnull (find_label (window, "counts, not times"));
+  g_assert_nonnull (find_label (window, "Estimated, not measured"));
   g_assert_true (driver_shows (window, "Recorded on NVIDIA"));
   wg_document_set_source (wg_window_get_document (window), edited);
   g_assert_nonnull (find_label (window, "version 2"));
@@ -225,7 +272,8 @@ test_results_are_opened_copied_and_exported (void)
 
   /* The opened times do not hide what the simulator does next. */
   wg_document_set_constant (wg_window_get_document (window), "ROWS", 6);
-  g_assert_nonnull (find_label (window, "Sectors of global memory"));
+  g_assert_nonnull (find_label (window, "ROWS = 6"));
+  g_assert_nonnull (find_label (window, "Partly estimated"));
   driver_close (window);
 }
 
@@ -237,7 +285,9 @@ main (int argc, char **argv)
     return driver_skip_all ();
 
   g_test_add_func ("/timing/another-topic-starts-a-new-chart", test_another_topic_starts_a_new_chart);
-  g_test_add_func ("/page/runs-are-charted-as-counts", test_runs_are_charted_as_counts);
+  g_test_add_func ("/page/runs-are-charted-as-estimates-or-counts",
+                   test_runs_are_charted_as_estimates_or_counts);
+  g_test_add_func ("/timing/only-related-runs-are-compared", test_only_related_runs_are_compared);
   g_test_add_func ("/page/pinned-runs-outlast-the-history", test_pinned_runs_outlast_the_history);
   g_test_add_func ("/page/runs-are-renamed-and-removed", test_runs_are_renamed_and_removed);
   g_test_add_func ("/page/a-cell-of-a-sweep-sets-its-launch", test_a_cell_of_a_sweep_sets_its_launch);

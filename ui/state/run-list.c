@@ -3,10 +3,13 @@
 
 #include "ui/base/names.h"
 #include "ui/base/object.h"
+#include "ui/charts/same-work.h"
 
 typedef struct {
   WgRunOrigin origin;
   gboolean pinned;
+  gboolean is_unrelated;   /* to the kernel that the user has turned to since */
+  gboolean is_just_opened; /* from a file, and the window has made no run since */
 } RunFlags;
 
 struct _WgRunList {
@@ -16,6 +19,7 @@ struct _WgRunList {
   GArray *flags;     /* of RunFlags, one for each report */
   WgReport *current; /* these two are among the reports */
   WgReport *baseline;
+  WgReport *latest; /* the window's, even if it is no longer current; a reference */
   guint change_source;
 };
 
@@ -57,6 +61,20 @@ const GPtrArray *
 wg_run_list_get_reports (WgRunList *self)
 {
   return self->reports;
+}
+
+GPtrArray *
+wg_run_list_copy_related (WgRunList *self)
+{
+  GPtrArray *related = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_report_unref);
+
+  for (guint i = 0; i < self->reports->len; i++) {
+    WgReport *report = self->reports->pdata[i];
+
+    if (!get_flags (self, i)->is_unrelated || get_flags (self, i)->pinned || report == self->baseline)
+      g_ptr_array_add (related, wg_report_ref (report));
+  }
+  return related;
 }
 
 /* Reports never change once they are handed out, so a new label takes a copy. */
@@ -103,12 +121,40 @@ is_superseded (WgRunList *self, guint index, const WgReport *report)
 
 /* The ratio of a transpose to a histogram means nothing. The user's own kernel might be either. */
 static gboolean
-are_unrelated (const WgReport *a, const WgReport *b)
+differ_in_topic (const WgReport *a, const WgReport *b)
 {
   const WgBuiltin *first = wg_names_find_builtin (a->name);
   const WgBuiltin *second = wg_names_find_builtin (b->name);
 
   return first != NULL && second != NULL && !g_str_equal (first->topic, second->topic);
+}
+
+static gboolean
+are_related (const WgReport *a, const WgReport *b)
+{
+  if (wg_names_find_builtin (a->name) != NULL && wg_names_find_builtin (b->name) != NULL)
+    return !differ_in_topic (a, b);
+  return g_strcmp0 (a->file_name, b->file_name) == 0 || wg_same_problem (a, b);
+}
+
+/* What was swept or opened beside a kernel stays beside it, however it is edited. Results that were just
+ * opened are spared, since a lesson or the command line opens them together with a kernel. */
+static void
+mark_unrelated (WgRunList *self)
+{
+  gboolean has_turned = self->latest == NULL || !are_related (self->latest, self->current);
+
+  for (guint i = 0; i < self->reports->len; i++) {
+    RunFlags *flags = get_flags (self, i);
+
+    if (are_related (self->reports->pdata[i], self->current))
+      flags->is_unrelated = FALSE;
+    else if (has_turned && !flags->is_just_opened)
+      flags->is_unrelated = TRUE;
+    flags->is_just_opened = FALSE;
+  }
+  g_clear_pointer (&self->latest, wg_report_unref);
+  self->latest = wg_report_ref (self->current);
 }
 
 static void
@@ -121,7 +167,7 @@ trim_history (WgRunList *self)
     const WgReport *report = self->reports->pdata[i];
 
     if (flags->origin == WG_RUN_FROM_WINDOW && !flags->pinned && report != self->baseline &&
-        (are_unrelated (report, self->current) || ++count > WG_RUN_LIST_HISTORY) && report != self->current)
+        (differ_in_topic (report, self->current) || ++count > WG_RUN_LIST_HISTORY) && report != self->current)
       wg_run_list_remove (self, i);
   }
 }
@@ -137,8 +183,9 @@ wg_run_list_add (WgRunList *self, WgReport *report, WgRunOrigin origin)
   if (index < self->reports->len) {
     replace (self, index, relabel (report, ((const WgReport *) self->reports->pdata[index])->label));
     get_flags (self, index)->origin = MAX (origin, get_flags (self, index)->origin);
+    get_flags (self, index)->is_unrelated = FALSE;
   } else {
-    RunFlags flags = { .origin = origin };
+    RunFlags flags = { .origin = origin, .is_just_opened = origin == WG_RUN_FROM_FILE };
 
     g_ptr_array_add (self->reports, wg_report_ref (report));
     g_array_append_val (self->flags, flags);
@@ -146,6 +193,7 @@ wg_run_list_add (WgRunList *self, WgReport *report, WgRunOrigin origin)
 
   if (origin == WG_RUN_FROM_WINDOW) {
     self->current = self->reports->pdata[index];
+    mark_unrelated (self);
     trim_history (self);
   }
   note_change (self);
@@ -233,6 +281,7 @@ wg_run_list_finalize (GObject *object)
   g_clear_handle_id (&self->change_source, g_source_remove);
   g_ptr_array_unref (self->reports);
   g_array_unref (self->flags);
+  g_clear_pointer (&self->latest, wg_report_unref);
   G_OBJECT_CLASS (wg_run_list_parent_class)->finalize (object);
 }
 

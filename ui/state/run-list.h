@@ -26,6 +26,9 @@ WgRunList *wg_run_list_new (void);
 
 /* Of WgReport, oldest first. The indices below are into this. */
 const GPtrArray *wg_run_list_get_reports (WgRunList *self);
+/* Those that belong in one comparison. Turning to an unrelated kernel leaves out the runs from before, but
+ * for the pinned ones and the baseline, until the user turns back. The caller unrefs the array. */
+GPtrArray *wg_run_list_copy_related (WgRunList *self);
 
 /* It refs @report, which replaces an earlier run of the same launch, unless that is a pinned time or came
  * from a file. One from the window becomes the current run. */

@@ -9,6 +9,8 @@
 /* A large launch would hold the simulator up for hours. The charts mark counts that cover only part of one.
  */
 #define SIMULATOR_BUDGET_S 2.0
+/* An estimate takes its own sample of the blocks, so this is only for the checks and the counts. */
+#define BUDGET_BESIDE_ESTIMATES_S 0.25
 
 struct _WgSweeper {
   GObject parent_instance;
@@ -102,16 +104,28 @@ free_work (void *data)
   g_free (data);
 }
 
+/* The sweep varies the current run, so it is likely to get estimates if that has one in place of a time. */
+static double
+choose_budget_s (WgSweeper *self)
+{
+  const WgReport *current = wg_run_list_get_current (self->runs);
+  gboolean is_estimated = current != NULL && current->engine != WG_ENGINE_GPU && current->estimate != NULL;
+
+  return is_estimated ? BUDGET_BESIDE_ESTIMATES_S : SIMULATOR_BUDGET_S;
+}
+
 void
 wg_sweeper_start (WgSweeper *self, WgSweep *sweep, const WgSetup *setup)
 {
   g_return_if_fail (!wg_sweeper_is_busy (self));
 
-  SweepRequest work = { sweep,
-                        { .engine = setup->engine,
-                          .profile = setup->profile,
-                          .run = { .seed = setup->seed, .budget_s = SIMULATOR_BUDGET_S, .user_data = self },
-                          .timing = setup->timing } };
+  SweepRequest work = {
+    sweep,
+    { .engine = setup->engine,
+      .profile = setup->profile,
+      .run = { .seed = setup->seed, .budget_s = choose_budget_s (self), .user_data = self },
+      .timing = setup->timing }
+  };
   self->cancellable = g_cancellable_new ();
   self->fraction = 0;
   g_clear_pointer (&self->activity, g_free);

@@ -23,6 +23,7 @@ struct _WgChartCard {
   WgChartView *view;
 
   WgMeasure measure;
+  guint offered_times; /* a bit for each measure in times_menu */
   WgScale scale;
   gboolean is_brief;
   gboolean is_empty;
@@ -42,39 +43,65 @@ typedef struct {
   GFile *file;
 } ChartSaveRequest;
 
-/* If the latest run was simulated, the chart shows a count, even where recorded times have been added to it.
- * A chart of times would leave that run out. */
+/* Whether @reports have anything to show for @measure. */
+static gboolean
+offers (const GPtrArray *reports, WgMeasure measure)
+{
+  gboolean has_times = wg_measure_resolve (WG_MEASURE_AUTO, reports) == WG_MEASURE_TIME;
+
+  if (measure == WG_MEASURE_TIME)
+    return has_times;
+  if (measure == WG_MEASURE_ESTIMATE)
+    return wg_measure_any_estimate (reports);
+  return !wg_measure_is_timed (measure) || has_times || wg_measure_any_estimate (reports);
+}
+
+/* A choice that the runs cannot show waits until they can. If the latest run was simulated and there are no
+ * estimates, the chart shows a count, even where recorded times have been added to it: a chart of times would
+ * leave that run out. */
 static WgMeasure
 choose_measure (WgMeasure wanted, const GPtrArray *reports)
 {
   const WgReport *latest = reports->len > 0 ? reports->pdata[reports->len - 1] : NULL;
 
-  if (wanted == WG_MEASURE_AUTO && latest != NULL && latest->engine != WG_ENGINE_GPU)
+  if (wanted != WG_MEASURE_AUTO && offers (reports, wanted))
+    return wanted;
+  if (latest != NULL && latest->engine != WG_ENGINE_GPU && !wg_measure_any_estimate (reports))
     return wg_measure_choose_count (reports);
-  return wg_measure_resolve (wanted, reports);
+  return wg_measure_resolve (WG_MEASURE_AUTO, reports);
+}
+
+/* The menu is left alone unless it changes, since it may be open. */
+static void
+list_times (WgChartCard *self, const GPtrArray *reports)
+{
+  guint offered = 0;
+
+  for (WgMeasure measure = WG_MEASURE_TIME; wg_measure_is_timed (measure); measure++)
+    offered |= offers (reports, measure) ? 1U << measure : 0;
+  if (offered == self->offered_times)
+    return;
+
+  self->offered_times = offered;
+  g_menu_remove_all (self->times_menu);
+  for (WgMeasure measure = WG_MEASURE_TIME; wg_measure_is_timed (measure); measure++)
+    if (offered & 1U << measure)
+      wg_widget_append_menu_choice (self->times_menu, wg_measure_get_name (measure), "chart.measure",
+                                    wg_measure_get_id (measure));
 }
 
 void
 wg_chart_card_set_chart (WgChartCard *self, const WgChart *chart, gboolean brief)
 {
   WgChart shown = *chart;
-  gboolean has_times = wg_measure_resolve (WG_MEASURE_AUTO, chart->reports) == WG_MEASURE_TIME;
 
-  /* A choice of times waits until there are some again. */
-  shown.measure = choose_measure (
-      has_times || !wg_measure_is_timed (self->measure) ? self->measure : WG_MEASURE_AUTO, chart->reports);
+  list_times (self, chart->reports);
+  shown.measure = choose_measure (self->measure, chart->reports);
   shown.scale = self->scale;
   g_autofree char *emptiness = wg_chart_explain_emptiness (&shown);
   self->is_empty = emptiness != NULL;
   self->is_brief = brief;
   wg_chart_view_set_chart (self->view, &shown);
-
-  if (has_times != (g_menu_model_get_n_items (G_MENU_MODEL (self->times_menu)) > 0)) {
-    g_menu_remove_all (self->times_menu);
-    for (WgMeasure measure = WG_MEASURE_TIME; has_times && wg_measure_is_timed (measure); measure++)
-      wg_widget_append_menu_choice (self->times_menu, wg_measure_get_name (measure), "chart.measure",
-                                    wg_measure_get_id (measure));
-  }
 
   wg_widget_update_label (self->advice, emptiness);
   wg_widget_update_menu_button (self->measure_button, wg_measure_get_name (shown.measure));
@@ -84,7 +111,8 @@ wg_chart_card_set_chart (WgChartCard *self, const WgChart *chart, gboolean brief
   gtk_widget_set_sensitive (self->export_button, !self->is_empty);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.copy", !self->is_empty);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.export", !self->is_empty);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.scale", shown.kind == WG_CHART_SWEEP);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.scale",
+                                 shown.kind == WG_CHART_SWEEP || shown.kind == WG_CHART_COMPARE);
 }
 
 WgChartView *

@@ -83,8 +83,9 @@ static void
 fill_row (WgRunRow *self, guint index, const char *name)
 {
   WgReport *report = wg_report_ref (wg_run_list_get_reports (self->runs)->pdata[index]);
-  WgMeasure measure = report->engine == WG_ENGINE_GPU ? WG_MEASURE_TIME : WG_MEASURE_SECTORS;
-  WgReading reading = wg_measure_read (measure, report);
+  WgMeasure measure =
+      report->engine == WG_ENGINE_GPU || report->estimate != NULL ? WG_MEASURE_TIME : WG_MEASURE_SECTORS;
+  WgReading reading = wg_measure_read_best (measure, report);
   g_autofree char *figure = wg_measure_format_reading (measure, reading);
   g_autofree char *sectors = g_strdup_printf (_ ("%s sectors"), figure);
 

@@ -108,6 +108,11 @@ update_charts (WgTimingPage *self)
       wg_run_list_get_current (self->runs));
 
   gboolean has_recording = gtk_widget_get_visible (GTK_WIDGET (self->recording_card));
+  g_autoptr (GPtrArray) related = wg_run_list_copy_related (self->runs);
+  if (self->kind == WG_CHART_COMPARE) {
+    chart.n_unrelated = chart.reports->len - related->len;
+    chart.reports = related;
+  }
   wg_chart_card_set_chart (self->own_card, &chart, has_recording);
 
   /* The lesson's recording has the page to itself, until the user puts recordings away. */
