@@ -243,6 +243,16 @@ test_tiling_moves_a_kernel_to_the_right (void)
 }
 
 static void
+test_a_roof_between_close_ones_has_its_label (void)
+{
+  g_autoptr (GPtrArray) reports = fixture_list_new ();
+  fixture_add_estimated (reports, "Naive", 2)->estimate->peak_bytes_per_s.l1 = 3e12;
+  g_autoptr (WgScene) scene = fixture_draw ((WgChart){ .reports = reports, .kind = WG_CHART_ROOFLINE });
+
+  assert_says (scene, "L2 cache, 2000 GB/s");
+}
+
+static void
 test_a_roofline_without_estimates_says_what_is_declared (void)
 {
   g_autoptr (GPtrArray) reports = fixture_list_new ();
@@ -326,5 +336,7 @@ main (int argc, char **argv)
   g_test_add_func ("/estimates/one-slow-bar-does-not-flatten-the-rest",
                    test_one_slow_bar_does_not_flatten_the_rest);
   g_test_add_func ("/estimates/few-runs-fill-the-slide", test_few_runs_fill_the_slide);
+  g_test_add_func ("/estimates/a-roof-between-close-ones-has-its-label",
+                   test_a_roof_between_close_ones_has_its_label);
   return g_test_run ();
 }

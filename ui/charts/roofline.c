@@ -14,6 +14,7 @@
 #define MAX_LABEL_SHIFTS 16
 #define MAX_SHIFTS_TO_CLEAR_ROOFS 9
 #define MAX_LABELLED_RUNS 64
+#define ROOM_FOR_NAMES 14 /* the axis goes on to this many times the rightmost point */
 #define SECTOR_BYTES 32
 #define LARGEST_WORK 1e30
 
@@ -155,7 +156,7 @@ add_axes (WgRoofs *roofs)
       continue;
 
     bounds.left = MIN (bounds.left, get_intensity (run) / 3);
-    bounds.right = MAX (bounds.right, get_intensity (run) * 5);
+    bounds.right = MAX (bounds.right, get_intensity (run) * ROOM_FOR_NAMES);
     bounds.low = MIN (bounds.low, MIN (run->reading.value / 1.5, run->reading.low));
     bounds.high = MAX (bounds.high, run->reading.high);
   }

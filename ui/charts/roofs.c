@@ -206,19 +206,36 @@ try_label (const WgRoofs *self, WgLabel label)
   return !wg_roofs_cross (self, &label) && wg_plot_try_label (self->plot, label, within);
 }
 
-/* Above the slope if there is room, or else below it; and as near its middle as it can be. */
+/* Spreads the tries outwards from the middle of the slope. */
+static WgPoint
+find_place_to_try (Slope slope, int step)
+{
+  int from_middle = step / 2 * (step % 2 == 0 ? 1 : -1);
+
+  return find_along (slope, 0.5F + (float) from_middle / LABEL_STEPS);
+}
+
+/* Above the slope if there is room, or else below it. Between two close slopes, it interrupts its own. */
 static void
 add_slope_label (const WgRoofs *self, WgLabel label, Slope slope)
 {
   for (int step = 1; step < LABEL_STEPS; step++) {
-    int from_middle = step / 2 * (step % 2 == 0 ? 1 : -1);
-    WgPoint on = find_along (slope, 0.5F + (float) from_middle / LABEL_STEPS);
+    WgPoint on = find_place_to_try (slope, step);
 
     for (int side = -1; side <= 1; side += 2) {
       label.at = (WgPoint){ on.x + side * WG_PLOT_GAP, on.y + side * WG_PLOT_GAP };
       label.align = side < 0 ? 1 : 0;
       if (try_label (self, label))
         return;
+    }
+  }
+
+  label.align = 0.6F;
+  for (int step = 1; step < LABEL_STEPS; step++) {
+    label.at = find_place_to_try (slope, step);
+    if (wg_plot_try_label (self->plot, label, self->frame)) {
+      wg_scene_fill (self->plot->scene, wg_font_label_bounds (&label), 0, self->plot->palette->background);
+      return;
     }
   }
 }

@@ -311,8 +311,13 @@ add_figure (const Lines *lines, guint index)
   if (wg_plot_try_label (plot, label, plot->area))
     return;
 
-  label.align = 0.5F;
-  wg_plot_try_label (plot, label, plot->area);
+  /* At either end of the axis, only one side has room. */
+  static const float alignments[] = { 0.5F, 0, 1 };
+  for (guint i = 0; i < G_N_ELEMENTS (alignments); i++) {
+    label.align = alignments[i];
+    if (wg_plot_try_label (plot, label, plot->area))
+      return;
+  }
 }
 
 static gboolean
