@@ -33,7 +33,7 @@ typedef struct {
   WgFinding finding;
   WgRanges *ranges;
   uint32_t group;
-  gboolean is_unused_result; /* they were computed, and nothing has looked at the allocation since */
+  gboolean is_computed; /* and not merely copied there */
 } WgHeldLeftover;
 
 /* Calls that look like slips, unless something later explains them. slips.c keeps this. */
@@ -76,12 +76,14 @@ typedef struct {
   uint64_t mapped_bytes;
   WgWatch *watch; /* or NULL */
   gboolean is_overrun;
+  gboolean has_unseen_reads; /* not all of its pages could be watched for the reading of leftovers */
 
   GPtrArray *uses; /* of WgUse: by work that has not been waited for */
   /* A mistake has been reported that leaves it with wrong contents, so nothing more is said about them. */
   gboolean is_spoilt;
   gboolean is_too_small; /* and a finding has said why */
   gboolean was_copied_to;
+  gboolean was_used; /* a copy or the host may have read it, or a kernel that only reads it */
   WgOutput output;
   GArray *leftovers; /* of WgHeldLeftover; or NULL */
   WgSlips slips;

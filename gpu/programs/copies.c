@@ -363,7 +363,7 @@ look_for_slips (WgServer *self, const Copy *copy)
   const End *from = &copy->from;
   if (from->allocation != NULL) {
     wg_server_note_fetch (self, call, from->allocation, from->ranges);
-    wg_allocation_note_taken (from->allocation);
+    wg_allocation_get_details (from->allocation)->was_used = TRUE;
   }
   if (from->allocation != NULL && is_on_host (to)) {
     wg_server_check_fetched_leftovers (self, from->allocation, from->ranges);

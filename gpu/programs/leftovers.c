@@ -3,6 +3,7 @@
  * Padding and borders are often copied, or computed with, and nobody looks at what comes of it. So such a
  * value is a mistake only once the host fetches it, or a later kernel lets it decide something. */
 #include "gpu/programs/server.h"
+#include "gpu/programs/watch.h"
 
 static void
 clear_held (void *data)
@@ -12,7 +13,7 @@ clear_held (void *data)
   g_array_unref (held->ranges);
 }
 
-/* Takes a copy of @held for these @ranges. */
+/* Remembers that these @ranges of @allocation are undefined, for the reason that @held gives. */
 static void
 hold (WgAllocation *allocation, WgHeldLeftover held, WgRanges *ranges)
 {
@@ -44,6 +45,7 @@ is_undefined_in (const WgAllocation *allocation, const WgRanges *left, const WgR
   return FALSE;
 }
 
+/* The first leftover of which some bytes are among @taken, and still undefined; or NULL. */
 static const WgHeldLeftover *
 find_held (WgAllocation *allocation, const WgRanges *taken)
 {
@@ -126,16 +128,17 @@ wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, const W
     held.finding.message = origin != NULL ? g_strdup (origin->finding.message)
                                           : wg_server_explain_leftover (self, launch, &leftover->finding);
     held.ranges = g_array_ref (leftover->ranges);
-    held.is_unused_result = leftover->is_computed;
+    held.is_computed = leftover->is_computed;
     g_array_append_val (made, held);
   }
 
   for (uint32_t i = 0; i < launch->n_arrays; i++) {
     WgAllocation *allocation = wg_device_memory_find (self->memory, launch->arrays[i].address, 0);
-    if (allocation != NULL && wg_kernel_accesses_find (&kernel->accesses, launch, i) != 0)
-      wg_allocation_note_taken (allocation);
-    if (allocation != NULL && wg_kernel_accesses_find (&kernel->accesses, launch, i) & WG_MAY_STORE)
+    uint32_t accesses = allocation == NULL ? 0 : wg_kernel_accesses_find (&kernel->accesses, launch, i);
+    if (accesses & WG_MAY_STORE)
       forget (allocation, NULL);
+    else if (accesses != 0)
+      wg_allocation_get_details (allocation)->was_used = TRUE;
   }
 
   for (guint i = 0; i < made->len; i++) {
@@ -145,6 +148,8 @@ wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, const W
     if (allocation == NULL)
       continue;
     forget (allocation, held->ranges);
+    wg_server_review_pages (self, allocation);
+    /* One with no message only echoes a mistake that has been reported. */
     if (held->finding.message != NULL)
       hold (allocation, *held, held->ranges);
     else
@@ -152,23 +157,53 @@ wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, const W
   }
 }
 
-void
-wg_allocation_note_taken (WgAllocation *self)
+/* Where a copy from @taken to @filled puts those of @ranges that it reads. The two sets have as many bytes,
+ * and the copy goes through both in order. */
+static WgRanges *
+carry (const WgRanges *ranges, const WgRanges *taken, const WgRanges *filled)
 {
-  GArray *leftovers = wg_allocation_get_details (self)->leftovers;
-  for (guint i = 0; leftovers != NULL && i < leftovers->len; i++)
-    g_array_index (leftovers, WgHeldLeftover, i).is_unused_result = FALSE;
+  WgRanges *carried = wg_ranges_new ();
+  WgRange from = { 0 };
+  WgRange to = { 0 };
+  for (guint next = 0, n_taken = 0, n_filled = 0; next < ranges->len;) {
+    if ((from.start == from.end && n_taken == taken->len) || (to.start == to.end && n_filled == filled->len))
+      break;
+    from = from.start == from.end ? g_array_index (taken, WgRange, n_taken++) : from;
+    to = to.start == to.end ? g_array_index (filled, WgRange, n_filled++) : to;
+
+    WgRange range = g_array_index (ranges, WgRange, next);
+    uint64_t end =
+        MIN (from.start + MIN (from.end - from.start, to.end - to.start), MAX (range.end, from.start));
+    if (range.start < end)
+      wg_ranges_append (carried, (WgRange){ to.start + MAX (range.start, from.start) - from.start,
+                                            to.start + end - from.start });
+    next += range.end <= end;
+    to.start += end - from.start;
+    from.start = end;
+  }
+  return carried;
 }
 
 void
 wg_allocation_note_copy (WgAllocation *to, WgRanges *filled, WgAllocation *from, const WgRanges *taken)
 {
-  const WgHeldLeftover *source = from == NULL ? NULL : find_held (from, taken);
-  WgHeldLeftover carried = source != NULL ? *source : (WgHeldLeftover){ 0 };
-  g_autofree char *message = carried.finding.message = g_strdup (carried.finding.message);
+  /* They are copied first, since the two allocations may be one. */
+  const GArray *sources = from == NULL ? NULL : wg_allocation_get_details (from)->leftovers;
+  g_autoptr (GArray) carried = g_array_new (FALSE, FALSE, sizeof (WgHeldLeftover));
+  g_array_set_clear_func (carried, clear_held);
+  for (guint i = 0; sources != NULL && i < sources->len; i++) {
+    WgHeldLeftover held = g_array_index (sources, WgHeldLeftover, i);
+    held.finding.message = g_strdup (held.finding.message);
+    held.ranges = carry (held.ranges, taken, filled);
+    g_array_append_val (carried, held);
+  }
+
   forget (to, filled);
-  if (message != NULL)
-    hold (to, carried, filled);
+  for (guint i = 0; i < carried->len; i++) {
+    const WgHeldLeftover *held = &g_array_index (carried, WgHeldLeftover, i);
+    if (held->ranges->len > 0)
+      hold (to, *held, held->ranges);
+  }
 }
 
 void
@@ -182,13 +217,8 @@ wg_server_check_last_leftovers (WgServer *self, WgAllocation *allocation)
 {
   const WgAllocationDetails *details = wg_allocation_get_details (allocation);
   const WgHeldLeftover *held = find_held (allocation, NULL);
-  if (held == NULL)
-    return;
 
-  /* Which bytes the host reads in place cannot be seen. The rest of a last vector is taken for padding. */
-  gboolean is_padding =
-      details->holds_structs &&
-      g_array_index (held->ranges, WgRange, 0).start + details->item_bytes > allocation->bytes;
-  if (allocation->host_data != NULL ? !is_padding : held->is_unused_result)
+  /* A program that computes a result and never looks at it still meant that result to be right. */
+  if (held != NULL && (details->has_unseen_reads || (held->is_computed && !details->was_used)))
     report (self, allocation, held);
 }

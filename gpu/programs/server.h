@@ -227,8 +227,6 @@ void wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, co
 /* If @finding reads an undefined value that an earlier launch left, this reports that one and returns TRUE.
  */
 gboolean wg_server_blame_leftover (WgServer *self, const WgLaunch *launch, const WgFinding *finding);
-/* Something has made use of its contents, or of a part of them. */
-void wg_allocation_note_taken (WgAllocation *self);
 /* @from is NULL for a memset, and for a copy from the host. */
 void wg_allocation_note_copy (WgAllocation *to, WgRanges *filled, WgAllocation *from, const WgRanges *taken);
 void wg_server_check_fetched_leftovers (WgServer *self, WgAllocation *allocation, const WgRanges *fetched);

@@ -105,6 +105,18 @@ check_uses (WgServer *self, const Touch *touch)
     wg_server_wait (self, seen);
 }
 
+static void
+check_leftovers (WgServer *self, const Touch *touch)
+{
+  WgAllocationDetails *details = wg_allocation_get_details (touch->allocation);
+  if (touch->writes || details->leftovers == NULL)
+    return;
+  g_autoptr (WgRanges) read = wg_ranges_new ();
+  wg_ranges_append (read, touch->range);
+  details->was_used = TRUE;
+  wg_server_check_fetched_leftovers (self, touch->allocation, read);
+}
+
 /* The part of its page around the touch where the same would be no mistake either. */
 static WgRange
 find_free_part (WgServer *self, const Touch *touch)
@@ -122,6 +134,11 @@ find_free_part (WgServer *self, const Touch *touch)
     wg_ranges_narrow_gap (wg_server_get_bytes (self, use, TRUE), offset, &part);
     if (touch->writes)
       wg_ranges_narrow_gap (wg_server_get_bytes (self, use, FALSE), offset, &part);
+  }
+  for (guint i = 0; !touch->writes && details->leftovers != NULL && i < details->leftovers->len; i++) {
+    const WgRanges *ranges = g_array_index (details->leftovers, WgHeldLeftover, i).ranges;
+    if (!wg_ranges_meet (ranges, (WgRange){ offset, offset + 1 }, &(uint64_t){ 0 }))
+      wg_ranges_narrow_gap (ranges, offset, &part);
   }
   return (WgRange){ details->host_address + part.start, details->host_address + part.end };
 }
@@ -171,6 +188,7 @@ wg_server_judge_touch (WgServer *self, WgQuestion *question)
                   (WgTouchSource) numbers[WG_TOUCH_SOURCE] };
   check_end (self, &touch);
   check_uses (self, &touch);
+  check_leftovers (self, &touch);
   answer[0] = let_through (self, &touch);
   if (answer[0] == WG_TOUCH_STEP) {
     WgRange part = find_free_part (self, &touch);

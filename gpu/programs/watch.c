@@ -120,6 +120,7 @@ wg_server_watch (WgServer *self, WgAllocation *allocation, gboolean owns_last_pa
   if (self->watcher->has_stopped || n_pages == 0 ||
       g_hash_table_size (self->watcher->watched) >= MAX_WATCHED) {
     mark_written (allocation, (WgRange){ 0, allocation->bytes });
+    details->has_unseen_reads = TRUE;
     return;
   }
 
@@ -155,6 +156,7 @@ wg_server_stop_watching (WgServer *self, WgQuestion *question G_GNUC_UNUSED)
   g_autofree void **all = g_hash_table_get_keys_as_array (self->watcher->watched, NULL);
   for (WgAllocation **allocation = (WgAllocation **) all; *allocation != NULL; allocation++) {
     mark_written (*allocation, (WgRange){ 0, (*allocation)->bytes });
+    wg_allocation_get_details (*allocation)->has_unseen_reads = TRUE;
     wg_server_unwatch (self, *allocation);
   }
   return cudaSuccess;
@@ -222,6 +224,23 @@ restrict_unwritten (WgAllocation *allocation)
   }
 }
 
+/* So that the host's reading of an undefined result is seen. What it reads on other pages is not. */
+static void
+restrict_leftovers (WgAllocation *allocation)
+{
+  WgAllocationDetails *details = wg_allocation_get_details (allocation);
+  if (details->leftovers == NULL || details->leftovers->len == 0 || details->is_spoilt)
+    return;
+
+  WgWatch *watch = details->watch;
+  for (guint i = 0; i < details->leftovers->len; i++)
+    restrict_ranges (watch, g_array_index (details->leftovers, WgHeldLeftover, i).ranges, WG_PAGE_CLOSED);
+  for (uint64_t i = 0; i < watch->n_pages; i++) {
+    details->was_used |= watch->pages[i].wanted != WG_PAGE_CLOSED;
+    details->has_unseen_reads |= watch->pages[i].wanted < watch->pages[i].least;
+  }
+}
+
 static void
 plan (WgServer *self, WgAllocation *allocation)
 {
@@ -237,6 +256,7 @@ plan (WgServer *self, WgAllocation *allocation)
     }
   }
   restrict_unwritten (allocation);
+  restrict_leftovers (allocation);
   if (watch->guards_end)
     watch->pages[watch->n_pages - 1].wanted = WG_PAGE_CLOSED;
 
@@ -250,6 +270,7 @@ plan (WgServer *self, WgAllocation *allocation)
   if (n_stretches > MAX_STRETCHES) {
     for (uint64_t i = 0; i < watch->n_pages; i++)
       watch->pages[i].least = watch->pages[i].wanted = WG_PAGE_OPEN;
+    wg_allocation_get_details (allocation)->has_unseen_reads = TRUE;
     mark_written (allocation, (WgRange){ 0, allocation->bytes });
   }
 }

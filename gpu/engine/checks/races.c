@@ -276,7 +276,7 @@ judge (Visit *visit, WgStamp earlier, uint64_t granule)
   int64_t offset = (int64_t) (granule << visit->shadow->granule_bits);
   WgClash clash = judge_kinds (earlier, visit->stamp);
   if (visit->access->traits.takes_lock && visit->access->kind == WG_ACCESS_STORE &&
-      is_load (earlier, WG_ROLE_SPINS))
+      is_load (earlier, WG_ROLE_POLLS))
     clash = WG_CLASH_PLAIN_LOCK;
   if (clash == WG_CLASH_RACE && visit->races->fences != NULL)
     clash = judge_by_signals (visit, earlier, granule);

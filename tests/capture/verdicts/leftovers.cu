@@ -34,6 +34,23 @@ SCENARIO(round_up_managed_memory) { // prints: 2
   printf("%g\n", out[25].x);
 }
 
+static float sum_in_place(int n_filled, int n_summed) {
+  float *in = managed<float>(4096), *out = managed<float>(4096), sum = 0;
+  for (int i = 0; i < n_filled; i++) in[i] = 1;
+  twice<<<32, 128>>>(in, out);
+  cudaDeviceSynchronize();
+  for (int i = 0; i < n_summed; i++) sum += out[i];
+  return sum;
+}
+
+SCENARIO(leave_managed_padding_unread) { // prints: 8000
+  printf("%g\n", sum_in_place(4000, 4000));
+}
+
+SCENARIO(read_one_managed_element_too_many) {
+  printf("%g\n", sum_in_place(4000, 4001)); // anywhere, uninitialized-read: reads in[4000]
+}
+
 SCENARIO(pad_many_rows) {
   float *in = on_device<float>(200 * 32), *out = on_device<float>(200 * 32);
   cudaMemcpy2D(in, 128, host, 120, 120, 200, cudaMemcpyHostToDevice);
@@ -73,6 +90,18 @@ SCENARIO(fetch_a_copy_of_the_border) {
   float *copy = cleared<float>(64);
   cudaMemcpy(copy, with_unwritten_border(on_device<float>(64)), 256, cudaMemcpyDeviceToDevice);
   fetch(copy); // anywhere, uninitialized-read: reads in[0]
+}
+
+SCENARIO(verify_and_then_time) {
+  float *scaled = with_unwritten_border(on_device<float>(64));
+  cudaMemcpy(host, scaled + 1, 62 * sizeof(float), cudaMemcpyDeviceToHost);
+  with_unwritten_border(scaled);
+}
+
+SCENARIO(fetch_one_of_two_copied_borders) {
+  float *copy = cleared<float>(128);
+  cudaMemcpy(copy + 64, with_unwritten_border(on_device<float>(64)), 256, cudaMemcpyDeviceToDevice);
+  fetch(copy + 127); // anywhere, uninitialized-read: reads in[63]
 }
 
 SCENARIO(mend_the_border) {

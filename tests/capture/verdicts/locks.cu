@@ -35,6 +35,23 @@ __global__ void swap_the_wrong_way(int *lock, int *total) {
   atomicExch(lock, 0);
 }
 
+__global__ void try_until_done(volatile int *lock, int *total) {
+  for (bool done = false; !done;)
+    if (*lock == 0) {
+      atomicExch((int *)lock, 1);
+      add_one(total);
+      atomicExch((int *)lock, 0);
+      done = true;
+    }
+}
+
+__global__ void store_the_owner(volatile int *lock, int *total) {
+  while (*lock != 0) {}
+  *lock = blockIdx.x + 1;
+  add_one(total);
+  *lock = 0;
+}
+
 __global__ void hand_over(int *state, int *total) {
   if (blockIdx.x == 1) {
     add_one(total);
@@ -53,6 +70,14 @@ SCENARIO(ignore_what_the_exchange_found) {
 
 SCENARIO(ignore_what_the_addition_found) {
   add_nothing_then_add<<<8, 1>>>(cleared<int>(1), cleared<int>(1)); // anywhere, global-race: both can find the lock free
+}
+
+SCENARIO(test_inside_the_loop) {
+  try_until_done<<<8, 1>>>(cleared<int>(1), cleared<int>(1)); // anywhere, global-race: both can find the lock free
+}
+
+SCENARIO(name_the_owner) {
+  store_the_owner<<<8, 1>>>(cleared<int>(1), cleared<int>(1)); // anywhere, global-race: both can find the lock free
 }
 
 SCENARIO(never_take_it) {

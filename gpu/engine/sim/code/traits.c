@@ -83,7 +83,7 @@ typedef struct {
   const WgOp *load;  /* the latest */
   WgOp *test;        /* the latest load that only decides a branch */
   gboolean has_spun; /* a loop has waited for the value there to change */
-  WgOp *setter;      /* the latest write of a constant since then */
+  WgOp *setter;      /* the latest write since then */
   WgOp *chooser;     /* the latest store that may put back what it found */
 } History;
 
@@ -233,36 +233,52 @@ get_written (const WgOp *op)
   return op->call.slots[op->n_results + 1];
 }
 
-/* Whether @op is a loop's wait, by a read or by an atomic that adds or sets no bit. */
+/* Whether the first use of what @read returns is to compare it with a constant, and not with a thread's turn.
+ */
+static gboolean
+is_compared_with_constant (const WgAnalysis *self, const WgOp *read)
+{
+  for (const WgOp *op = read + 1; op < self->ops + self->n_ops; op++) {
+    for (uint32_t i = op->n_results; i < op->n_operands; i++) {
+      if (op->call.slots[i] == read->call.slots[0])
+        return wg_analysis_join_sources (self, op, op->n_results).axes ==
+               self->facts[read->call.slots[0]].axes;
+    }
+  }
+  return FALSE;
+}
+
+/* Whether @op is a loop's wait for a value, by a read or by an atomic that adds or sets no bit. */
 static gboolean
 is_spin (const WgAnalysis *self, const WgOp *op)
 {
   if (op->kind == WG_OP_STORE || !op->traits.is_strong ||
-      !(self->facts[op->call.slots[0]].uses & WG_USED_TO_BRANCH) || !is_in_quiet_loop (self, op))
+      !(self->facts[op->call.slots[0]].uses & WG_USED_TO_BRANCH))
     return FALSE;
+  OpRange loop = find_loop (self, op);
   const WgInput *operand = op->variant == WG_ACCESS_ATOMIC ? find_constant (self, get_written (op)) : NULL;
-  return op->kind == WG_OP_LOAD || (operand != NULL && operand->bits == 0);
+  return loop.start < loop.end && (op->kind == WG_OP_LOAD || (operand != NULL && operand->bits == 0)) &&
+         is_compared_with_constant (self, op);
 }
 
-/* To spin, set, and later set otherwise is to take a lock and free it. */
+/* To wait for a value, set another, and later set a constant is to take a lock and free it. */
 static void
 follow_lock (const WgAnalysis *self, WgOp *op, History *history)
 {
-  gboolean is_blind = op->kind == WG_OP_STORE ||
-                      (op->kind == WG_OP_ATOMIC && op->variant != WG_ACCESS_CAS && !op->traits.observes);
-  if (!is_blind) {
+  gboolean ignores_old_value =
+      op->kind == WG_OP_STORE ||
+      (op->kind == WG_OP_ATOMIC && op->variant != WG_ACCESS_CAS && !op->traits.observes);
+  if (!ignores_old_value) {
     history->has_spun = is_spin (self, op);
     history->setter = NULL;
     return;
   }
 
-  WgFacts written = self->facts[get_written (op)];
-  if (!history->has_spun || written.axes != 0 || written.is_chosen)
-    return;
-  if (history->setter != NULL &&
-      make_key (self, get_written (history->setter), 0) != make_key (self, get_written (op), 0))
+  const WgInput *constant = find_constant (self, get_written (op));
+  if (history->setter != NULL && constant != NULL &&
+      constant != find_constant (self, get_written (history->setter)))
     history->setter->traits.takes_lock = TRUE;
-  history->setter = op;
+  history->setter = history->has_spun ? op : NULL;
 }
 
 static void
