@@ -121,6 +121,7 @@ run_segment (WgBlock *block, WgWarp *warp, WgLaneGroup group)
   begin_segment (self, warp, group);
   uint32_t index = wg_code_index_op (block->code, segment->ops);
   for (const WgOp *op = segment->ops; op <= segment->last; op++, index++) {
+    self->sm->ops[index].line = wg_warp_line (warp, op);
     time_op (self, warp, op, index, group.lanes);
     if (self->skipper != NULL && self->sm->schedule->ops[index].is_test)
       wg_skipper_watch_test (self->skipper, warp, group.segment, op);

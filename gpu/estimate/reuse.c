@@ -21,6 +21,23 @@ widen (uint32_t words)
   return ((uint16_t) words != 0 ? UINT16_MAX : 0) | (words >> PIECE_WORDS != 0 ? ~(uint32_t) UINT16_MAX : 0);
 }
 
+static void
+find_steps (const WgSm *sm, WgOverlap *overlaps)
+{
+  g_autofree uint64_t (*lowest)[2] = g_malloc0_n (sm->n_streams, sizeof *lowest);
+  for (const WgLine *line = sm->cache.lines; line < sm->cache.lines + sm->cache.n_entries; line++) {
+    for (uint32_t i = 0; line->number != 0 && i < 4; i++) {
+      uint64_t *known = &lowest[2 * line->array + i / 2][i % 2];
+      if (line->words[i / 2][i % 2] != 0 && (*known == 0 || line->number < *known))
+        *known = line->number;
+    }
+  }
+  for (uint32_t i = 0; i < sm->n_streams; i++) {
+    if (lowest[i][0] != 0 && lowest[i][1] > lowest[i][0])
+      overlaps[i].step_bytes = (double) (lowest[i][1] - lowest[i][0]) * WG_LINE_BYTES;
+  }
+}
+
 WgOverlap *
 wg_sm_find_overlaps (const WgSm *sm)
 {
@@ -48,6 +65,7 @@ wg_sm_find_overlaps (const WgSm *sm)
     const WgStream *seen = &sm->streams[stream];
     overlap->near_bytes = seen->highest > seen->lowest ? (double) (seen->highest - seen->lowest) : 0;
   }
+  find_steps (sm, overlaps);
   return overlaps;
 }
 
@@ -104,6 +122,13 @@ find_footprint (const Reuse *self, uint32_t index, double n_blocks)
   double pieces =
       own * MAX (count_distinct_blocks (self, overlap->shared_pieces, n_blocks),
                  count_distinct_blocks (self, overlap->shared_words, n_blocks) * overlap->filling);
+
+  /* Blocks whose steps take them through the array many times find there what they left of each piece before.
+   */
+  double lap = span * WG_PIECE_BYTES / MAX (overlap->step_bytes, 1);
+  if (overlap->step_bytes > 0 && 2 * lap <= (double) self->grid.x)
+    pieces = MIN (pieces, own * MAX (lap, n_blocks * overlap->filling));
+
   double near = MIN (overlap->near_bytes / WG_PIECE_BYTES, span);
   double reach = near + (span - near) * n_blocks / self->n_blocks;
 

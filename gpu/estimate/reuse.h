@@ -12,6 +12,7 @@ typedef struct {
       shared_pieces[WG_N_NEIGHBOURS]; /* the share of a block's that each neighbour has too; [0] is unused */
   double shared_words[WG_N_NEIGHBOURS];
   double filling;    /* of the pieces that a block touches, the share that it uses */
+  double step_bytes; /* from a block's lowest address to that of the next along x */
   double near_bytes; /* from the lowest address that the neighbours touch to the highest */
 } WgOverlap;
 

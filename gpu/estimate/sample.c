@@ -210,7 +210,8 @@ static WgOverlap *
 compare_neighbours (Sampler *self, GError **error)
 {
   WgDim3 grid = self->demand->launch->grid;
-  uint64_t index = (grid.x - 1) * 3 / 8 + grid.x * ((grid.y - 1) / 2 + grid.y * ((grid.z - 1) / 2));
+  uint64_t index = (uint64_t) ((double) (grid.x - 1) * (1 - GOLDEN_SHARE)) +
+                   grid.x * ((grid.y - 1) / 2 + grid.y * ((grid.z - 1) / 2));
   const uint64_t blocks[WG_N_NEIGHBOURS] = { index, step_along (index, grid.x, 1),
                                              step_along (index, grid.y, grid.x),
                                              step_along (index, grid.z, grid.x * grid.y) };

@@ -63,6 +63,8 @@ read_number (GKeyFile *file, const char *group, const Field *field, double *numb
 static gboolean
 read_dims (GKeyFile *file, const char *key, WgDim3 *dims, const char **culprit)
 {
+  g_autofree char *text = g_key_file_get_value (file, DEVICE, key, NULL);
+  g_key_file_set_value (file, DEVICE, key, text == NULL ? "" : g_strchomp (text));
   gsize count = 0;
   g_autofree int *sizes = g_key_file_get_integer_list (file, DEVICE, key, &count, NULL);
   *culprit = key;

@@ -28,7 +28,9 @@ run_job (const char *source, WgEngineOptions options, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path ("kernel.cu");
   g_autoptr (WgExperiment) experiment = wg_experiment_parse (file, source, NULL, error);
-  return wg_job_run (experiment, &(WgJobOptions){ WG_ENGINE_SIMULATOR, .run = options }, NULL, error);
+  return wg_job_run (experiment,
+                     &(WgJobOptions){ WG_ENGINE_SIMULATOR, .run = options, .skips_estimate = TRUE }, NULL,
+                     error);
 }
 
 static void
