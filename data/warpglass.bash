@@ -18,8 +18,8 @@ _warpglass_complete_value() {
   form=$(sed -n "s/^  \(-., \)\?$2=\([^ ]*\).*/\2/p" <<<"$1")
   [[ -n $form ]] || return 1
   case $2 in
-    --output | --report) _filedir ;;
-    --device) _warpglass_offer 'h100 a100 t4 rtx4090 rtx3080 gtx690 gtx670 gtx470 c1060 9800gt' ;;
+    --output | --report | --refit) _filedir ;;
+    --device) _warpglass_offer 'h100 h200 a100 t4 rtx4090 rtx3080 gtx690 gtx670 gtx470 c1060 9800gt'; _filedir ini ;;
     --view) _warpglass_offer 'mapping tiles memory' ;;
     --colour) _warpglass_offer 'block warp thread value reads sm' ;;
     --kind | --measure | --scale) _warpglass_offer "$(grep -e " $2=" <<<"$1" | grep -o '[^ ]*|[^ ]*' | tr '|' ' ')" ;;
@@ -66,7 +66,7 @@ _warpglass() {
   fi
   case $command in
     '') _filedir '@(cu|json|lesson)'; _warpglass_complete_kernel "$program" ;;
-    run | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
+    run | why | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
     chart) _filedir json; _warpglass_complete_recording "$program" ;;
     exec) _filedir cu ;;

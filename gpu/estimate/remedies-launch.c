@@ -123,6 +123,9 @@ try_more_blocks (const WgAdviser *self)
   double n_blocks =
       floor (MIN ((double) demand->blocks_per_sm * n_sms, (double) demand->n_blocks * count_rounds (demand)));
   gboolean fits = fits_any_grid (self);
+  const GArray *offered = self->estimate->remedies;
+  if (offered->len > 0 && g_array_index (offered, WgRemedy, offered->len - 1).kind == WG_REMEDY_LARGER_BLOCKS)
+    return;
   if (n_blocks < 2 * (double) demand->n_blocks || (!fits && demand->n_blocks >= n_sms))
     return;
 

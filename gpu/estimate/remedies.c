@@ -10,6 +10,7 @@
 #define WASTEFUL 1.5
 /* Of its uses of each value, a tile or a few registers can save all but about this share. */
 #define LEFT_BY_REUSE 0.25
+#define TILE_PASSES 0.75
 #define LEAST_REUSE 8
 #define FEW_LANES 20
 
@@ -133,7 +134,7 @@ use_floats (const WgAdviser *self, WgWork *work)
   return TRUE;
 }
 
-/* A tile is read from shared memory instead, which is no slower than L1 at its best. */
+/* A tile is read from shared memory instead, where a row's neighbouring values come in one load. */
 static gboolean
 tile (const WgAdviser *self, WgWork *work)
 {
@@ -142,7 +143,8 @@ tile (const WgAdviser *self, WgWork *work)
       self->sum.bytes.threads < LEAST_REUSE * self->sum.bytes.device_memory || sum->runs == 0)
     return FALSE;
   sum->busy_ns[WG_UNIT_L1] =
-      MIN (sum->busy_ns[WG_UNIT_L1], sum->runs * self->demand->hardware->ns[WG_COST_PASS]);
+      MIN (sum->busy_ns[WG_UNIT_L1], TILE_PASSES * sum->runs * self->demand->hardware->ns[WG_COST_PASS]);
+  sum->wait_ns *= LEFT_BY_REUSE;
   scale_units (sum, WG_UNIT_FETCH, WG_UNIT_L2,
                MIN (LEFT_BY_REUSE * sum->bytes.threads / MAX (sum->bytes.l2, 1), 1));
   return TRUE;

@@ -88,6 +88,10 @@ wg_report_format_part_note (const WgReport *report, WgPart part)
 {
   const WgEstimate *estimate = report->estimate;
   uint64_t n_blocks = wg_dim3_volume (report->grid);
+
+  /* The bytes at each level include those of local memory, whose time is given apart. */
+  if (part >= WG_PART_L1 && estimate->busy_ms[WG_PART_LOCAL_MEMORY] > estimate->busy_ms[part])
+    return NULL;
   switch (part) {
   case WG_PART_BLOCK_LAUNCH:
     return g_strdup_printf (ngettext ("%.0f block", "%.0f blocks", MIN (n_blocks, UINT32_MAX)),
