@@ -37,7 +37,7 @@ clear_command (ChartCommand *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ChartCommand, clear_command)
 
-#define KINDS "compare|sweep|shapes|timeline|roofline"
+#define KINDS "compare|sweep|shapes|timeline|roofline|why"
 #define MEASURES                                                                                             \
   "time|estimate|bandwidth|flops|peak|sectors|sectors-per-request|bank-passes|instructions|occupancy"
 #define SCALES "auto|linear|log"

@@ -5,6 +5,7 @@
 #include "app/commands/report-text.h"
 #include "app/commands/view-options.h"
 #include "gpu/base/error.h"
+#include "ui/charts/why.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/lessons/handout.h"
 
@@ -14,13 +15,18 @@
 
 /* This comes before the run, so that a slip costs no waiting. */
 static GFile *
-check_output (const char *path, int32_t n_frames, GError **error)
+check_output (const WgViewOptions *view, const char *path, int32_t n_frames, GError **error)
 {
   WgPictureFormat format;
 
   if (path == NULL) {
     g_set_error_literal (error, WG_ERROR, WG_ERROR_USAGE,
                          _ ("Say where the picture goes, such as -o picture.png."));
+    return NULL;
+  }
+  if (n_frames != NO_FRAMES && view->shows_why) {
+    g_set_error_literal (error, WG_ERROR, WG_ERROR_USAGE,
+                         _ ("The Why page has no animation. Leave out --frames."));
     return NULL;
   }
   if (n_frames != NO_FRAMES && (n_frames < 0 || n_frames > WG_MAX_FRAMES)) {
@@ -33,10 +39,37 @@ check_output (const char *path, int32_t n_frames, GError **error)
   return wg_picture_format_of_file (file, &format, error) ? g_steal_pointer (&file) : NULL;
 }
 
+/* A run with mistakes gets a picture that says so, and its exit status tells of them. Without any, a picture
+ * that only says why it is empty would pass for success in a script. */
+static gboolean
+save_why (const WgExport *export, GFile *file, GError **error)
+{
+  g_autoptr (GPtrArray) reports = g_ptr_array_new ();
+  WgChart chart = { .reports = reports, .kind = WG_CHART_WHY };
+  WgPictureFormat format;
+
+  g_ptr_array_add (reports, export->run->report);
+  wg_why_quote_lines (&chart, export->run);
+  g_autofree char *emptiness = wg_chart_explain_emptiness (&chart);
+  if (emptiness != NULL && !wg_report_has_errors (export->run->report)) {
+    g_set_error_literal (error, WG_ERROR, WG_ERROR_UNSUPPORTED, emptiness);
+    return FALSE;
+  }
+  if (!wg_picture_format_of_file (file, &format, error))
+    return FALSE;
+
+  g_autoptr (WgScene) scene = wg_chart_build (&chart, &export->viewport);
+  g_autoptr (GBytes) picture = wg_picture_encode (scene, export->scale, format, error);
+  return picture != NULL && wg_picture_write (picture, file, error);
+}
+
 static gboolean
 save (const WgViewOptions *view, WgExport export, GFile *file, int32_t n_frames, GError **error)
 {
   GCancellable *interrupt = wg_terminal_get_interrupt ();
+  if (view->shows_why)
+    return save_why (&export, file, error);
+
   gboolean saved =
       wg_view_options_apply (view, &export, error) &&
       (n_frames == NO_FRAMES ? wg_export_save (&export, file, interrupt, error)
@@ -104,11 +137,13 @@ wg_command_render (int argc, char **argv)
     return render_lesson (lesson, &export.viewport, path);
 
   g_autoptr (WgExperiment) experiment = wg_options_load_argument (&options, argc, argv, &error);
-  g_autoptr (GFile) file = experiment != NULL ? check_output (path, n_frames, &error) : NULL;
+  g_autoptr (GFile) file = experiment != NULL ? check_output (&view, path, n_frames, &error) : NULL;
   if (file == NULL)
     return wg_terminal_fail (error);
 
-  options.job.skip_timing = TRUE;
+  /* Only the Why page shows a time. */
+  options.job.skip_timing |= !view.shows_why;
+  options.job.skips_estimate = !view.shows_why;
   g_autoptr (WgRun) run = wg_options_run (&options, experiment, &error);
   export.run = run;
   if (run == NULL || !save (&view, export, file, n_frames, &error))

@@ -2,6 +2,7 @@
 #include "app/commands/view-options.h"
 
 #include "gpu/base/error.h"
+#include "ui/charts/chart.h"
 #include "ui/views/mapping/mapping.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +11,18 @@
 #define MIN_SIDE 200
 /* What a number holds while its option has not been given. */
 #define UNSET G_MININT32
+
+/* What --view takes: the views, and last the Why chart. */
+static GStrv
+list_views (void)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_auto (GStrv) views = wg_views_list_names (FALSE);
+
+  g_strv_builder_addv (names, (const char **) views);
+  g_strv_builder_add (names, wg_chart_kind_get_id (WG_CHART_WHY));
+  return g_strv_builder_end (names);
+}
 
 static GOptionArg
 choose_argument (const WgKey *key)
@@ -61,7 +74,7 @@ wg_view_options_add (WgViewOptions *self, GOptionContext *context)
 
   uint32_t n_keys;
   const WgKey *keys = wg_keys_list (&n_keys);
-  g_auto (GStrv) names = wg_views_list_names (FALSE);
+  g_auto (GStrv) names = list_views ();
   g_autofree char *views = g_strjoinv (", ", names);
 
   *self = (WgViewOptions){ .scale = 1,
@@ -168,7 +181,7 @@ static gboolean
 store_text (const WgKey *key, const char *flag, const char *text, const WgKeyParts *parts, GError **error)
 {
   void *member = wg_keys_find_member (key, parts);
-  g_auto (GStrv) views = wg_views_list_names (FALSE);
+  g_auto (GStrv) views = list_views ();
   uint32_t index;
 
   switch (key->type) {
@@ -177,7 +190,8 @@ store_text (const WgKey *key, const char *flag, const char *text, const WgKeyPar
   case WG_KEY_TYPE_VIEW:
     if (!find_name (flag, text, (const char *const *) views, &index, error))
       return FALSE;
-    *(const WgView **) member = wg_views[index];
+    if (wg_views[index] != NULL)
+      *(const WgView **) member = wg_views[index];
     return TRUE;
   case WG_KEY_TYPE_TEXT:
     *(char **) member = g_strdup (text);
@@ -223,6 +237,9 @@ wg_view_options_prepare (WgViewOptions *self, WgExport *export, WgEngineOptions 
   for (uint32_t i = 0; i < n_keys; i++)
     if (keys[i].option != NULL && !store_value (&keys[i], self->values[i], &parts, error))
       return FALSE;
+
+  const char *view = get_value (self, "view").text;
+  self->shows_why = view != NULL && g_ascii_strcasecmp (view, wg_chart_kind_get_id (WG_CHART_WHY)) == 0;
 
   WgExtras extras = wg_views_get_extras (&bookmark.view);
   engine->count_reads = (extras & WG_EXTRA_READS) != 0;

@@ -17,6 +17,7 @@ typedef struct {
   double scale;
   gboolean dark;
   gboolean high_contrast;
+  gboolean shows_why; /* the view that was asked for is the Why chart, which is no WgView */
 
   WgOptionValue *values; /* one for each row of the table of keys */
   char *view_help;

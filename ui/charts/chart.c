@@ -19,6 +19,7 @@ static const struct {
   [WG_CHART_SHAPES] = { "shapes", wg_plot_shapes },
   [WG_CHART_TIMELINE] = { "timeline", wg_plot_timeline, WG_MEASURE_TIME },
   [WG_CHART_ROOFLINE] = { "roofline", wg_plot_roofline, WG_MEASURE_FLOPS },
+  [WG_CHART_WHY] = { "why", wg_plot_why, WG_MEASURE_TIME },
 };
 
 const char *
@@ -63,6 +64,11 @@ make_plot (const WgChart *self, const WgViewport *viewport)
     measure = wg_measure_resolve (self->measure, self->reports);
 
   WgPlot *plot = wg_plot_new (self, viewport, measure);
+  if (self->kind == WG_CHART_WHY) {
+    /* It is about one run, from any engine, and has its own reasons for being empty. */
+    kinds[self->kind].plot (plot);
+    return plot;
+  }
   if (wg_measure_is_timed (measure))
     wg_plot_leave_out_untimed (plot);
 

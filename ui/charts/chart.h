@@ -12,6 +12,7 @@ typedef enum {
   WG_CHART_SHAPES,
   WG_CHART_TIMELINE,
   WG_CHART_ROOFLINE,
+  WG_CHART_WHY,
   WG_N_CHART_KINDS,
 } WgChartKind;
 
@@ -21,6 +22,8 @@ typedef enum {
   WG_SCALE_LOG,
   WG_N_SCALES,
 } WgScale;
+
+#define WG_CHART_MAX_QUOTES 4
 
 /* What to chart. It borrows everything. All zeros but for @reports is a Compare chart. */
 typedef struct {
@@ -35,9 +38,14 @@ typedef struct {
   gboolean recorded;        /* the runs were not made here, and the chart says when and where they were */
   gboolean awaits_run;      /* a run is under way */
   guint n_unrelated;        /* runs that the caller has left out of @reports, for the small print */
+
+  /* Only the Why chart uses these. */
+  gboolean is_live;        /* it lies in the window, beside the source, and leaves room for buttons */
+  gboolean has_large_size; /* the kernel has one, and this run is not of it */
+  const char *quotes[WG_CHART_MAX_QUOTES]; /* the text of the costliest lines, each interned or NULL */
 } WgChart;
 
-/* "compare", "sweep", "shapes", "timeline" or "roofline"; an unknown one gives WG_N_CHART_KINDS. */
+/* "compare", "sweep", "shapes", "timeline", "roofline" or "why"; an unknown one gives WG_N_CHART_KINDS. */
 const char *wg_chart_kind_get_id (WgChartKind kind);
 WgChartKind wg_chart_kind_from_id (const char *id);
 

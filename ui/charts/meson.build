@@ -18,4 +18,10 @@ picture_sources += files(
   'sweep.c',
   'timeline.c',
   'untimed.c',
+  'why-bytes.c',
+  'why-column.c',
+  'why-lines.c',
+  'why-parts.c',
+  'why-remedies.c',
+  'why.c',
 )

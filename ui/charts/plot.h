@@ -97,5 +97,6 @@ void wg_plot_sweep (WgPlot *self);
 void wg_plot_shapes (WgPlot *self);
 void wg_plot_timeline (WgPlot *self);
 void wg_plot_roofline (WgPlot *self);
+void wg_plot_why (WgPlot *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgPlot, wg_plot_free)

@@ -3,6 +3,7 @@
 
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
+#include "ui/charts/why.h"
 #include "ui/lessons/figure.h"
 #include "ui/lessons/prose.h"
 #include "ui/render/export.h"
@@ -80,8 +81,12 @@ draw_chart (const WgLessonStep *step, const WgStepRuns *step_runs, WgViewport vi
 
   for (WgSide side = 0; side < WG_N_SIDES && step_runs->runs[side] != NULL; side++)
     g_ptr_array_add (own, step_runs->runs[side]->report);
-  if (chart.reports == NULL)
+  if (chart.reports == NULL || chart.kind == WG_CHART_WHY)
     chart.reports = own;
+  if (chart.kind == WG_CHART_WHY) {
+    chart.current = step_runs->runs[step->side]->report;
+    wg_why_quote_lines (&chart, step_runs->runs[step->side]);
+  }
   viewport.height = MAX (viewport.height, wg_chart_get_height (&chart, viewport.width));
   return wg_chart_build (&chart, &viewport);
 }

@@ -186,12 +186,25 @@ read_block (const StepLine *line)
   return wg_expression_evaluate_dims (line->value, NULL, &settings->block, NULL);
 }
 
+/* A lesson reads no file outside itself, so it cannot name a profile's file. */
+static const WgDevice *
+find_builtin_device (const char *id)
+{
+  uint32_t count;
+  const WgDevice *devices = wg_device_list (&count);
+
+  for (uint32_t i = 0; i < count; i++)
+    if (g_ascii_strcasecmp (devices[i].id, id) == 0)
+      return &devices[i];
+  return NULL;
+}
+
 static gboolean
 read_device (const StepLine *line)
 {
   const WgDevice **device = line->member;
 
-  *device = wg_device_find (line->value, line->error);
+  *device = find_builtin_device (line->value);
   return *device != NULL;
 }
 
@@ -501,7 +514,9 @@ format_value (const WgKey *key, const WgKeyParts *parts)
   case WG_KEY_TYPE_CONSTANTS:
     return format_constants (settings->constants);
   case WG_KEY_TYPE_DEVICE:
-    return parts->setup->profile != NULL ? g_strdup (parts->setup->profile->id) : NULL;
+    return parts->setup->profile != NULL && find_builtin_device (parts->setup->profile->id) != NULL
+               ? g_strdup (parts->setup->profile->id)
+               : NULL;
   case WG_KEY_TYPE_VIEW:
     return g_strdup (parts->bookmark->page == WG_PAGE_TIMING ? wg_views_page_name (WG_PAGE_TIMING)
                                                              : state->view->name);

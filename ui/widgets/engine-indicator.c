@@ -52,7 +52,7 @@ show_simulator (WgEngineIndicator *self, const WgRun *run)
   g_autofree char *limits = g_strdup_printf (_ ("%s limits"), run->report->device_name);
   g_autofree char *explanation = g_strjoin (
       "\n\n",
-      _ ("The compiled kernel runs in a simulator, and the CPU paints its pictures. The simulator finds mistakes and counts memory traffic, but gives no GPU times."),
+      _ ("The compiled kernel runs in a simulator, and the CPU paints its pictures. The simulator finds mistakes and counts memory traffic. Its times are estimates, not measurements."),
       run->why_no_gpu, NULL);
 
   wg_widget_update_label (self->engine, _ ("Simulated on the CPU"));

@@ -72,7 +72,8 @@ wg_proportions_attach (GtkWindow *window, GtkPaned *panes)
   Proportions *self = g_new0 (Proportions, 1);
   self->window = GTK_WIDGET (window);
   self->panes = panes;
-  g_object_set_data_full (G_OBJECT (window), "wg-proportions", self, g_free);
+  g_object_set_data_full (G_OBJECT (window), gtk_buildable_get_buildable_id (GTK_BUILDABLE (panes)), self,
+                          g_free);
   g_signal_connect_data (window, "realize", G_CALLBACK (on_realize), self, NULL,
                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }

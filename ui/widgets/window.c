@@ -9,6 +9,7 @@
 #include "ui/state/exporter.h"
 #include "ui/widgets/common/compat.h"
 #include "ui/widgets/common/terms.h"
+#include "ui/widgets/device-menu.h"
 #include "ui/widgets/editor/recent-menu.h"
 #include "ui/widgets/editor/source-pane.h"
 #include "ui/widgets/engine-indicator.h"
@@ -59,6 +60,7 @@ struct _WgWindow {
   GtkWidget *view_bar;
   WgCanvas *canvas;
   GtkWidget *code_column;
+  AdwBin *source_home;
   WgSourcePane *source_pane;
   GtkMenuButton *file_button;
   GMenuModel *file_menu;
@@ -200,6 +202,13 @@ on_open (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *paramete
 }
 
 static void
+on_open_profile (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  wg_compat_choose_file (widget, WG_CHOOSE_FILE_TO_OPEN, _ ("Open Profile"), NULL, NULL,
+                         wg_device_menu_open_profile);
+}
+
+static void
 on_drawn_for_clipboard (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
 {
   g_autoptr (GtkWidget) window = user_data;
@@ -304,9 +313,33 @@ on_runs_changed (WgWindow *self)
   wg_widget_set_css_class (GTK_WIDGET (self->pages), "unrelated", status->unrelated && !status->busy);
 }
 
+/* There is one source pane, with one cursor and one history of edits. It lies beside the views, and moves
+ * beside the Why chart while that shows. */
+static void
+place_source (WgWindow *self)
+{
+  GtkWidget *pane = GTK_WIDGET (self->source_pane);
+  GtkWidget *beside_why = gtk_paned_get_end_child (wg_timing_page_get_panes (self->timing_page));
+  gboolean shows_why = shows_timing (self) && wg_timing_page_shows_why (self->timing_page);
+  GtkWidget *place = shows_why ? beside_why : GTK_WIDGET (self->source_home);
+
+  if (gtk_widget_get_parent (pane) != place) {
+    GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+    g_autoptr (GtkWidget) kept = g_object_ref (pane);
+
+    if (focus != NULL && gtk_widget_is_ancestor (focus, pane))
+      gtk_window_set_focus (GTK_WINDOW (self), NULL);
+    adw_bin_set_child (ADW_BIN (gtk_widget_get_parent (pane)), NULL);
+    adw_bin_set_child (ADW_BIN (place), kept);
+    wg_source_pane_set_shows_costs (self->source_pane, shows_why);
+  }
+  gtk_widget_set_visible (beside_why, shows_why && gtk_widget_get_visible (self->code_column));
+}
+
 static void
 on_playback_changed (WgWindow *self)
 {
+  place_source (self);
   gtk_stack_set_visible_child_name (self->pages, shows_timing (self) ? "timing" : "views");
   update_actions (self);
 }
@@ -382,6 +415,7 @@ wg_window_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->document, self);
     g_signal_handlers_disconnect_by_data (self->runs, self);
     g_signal_handlers_disconnect_by_data (self->playback, self);
+    g_signal_handlers_disconnect_by_data (self->timing_page, self);
     gtk_widget_insert_action_group (GTK_WIDGET (self), "launch", NULL);
     gtk_widget_insert_action_group (GTK_WIDGET (self), "play", NULL);
     wg_program_session_close (self->program);
@@ -431,6 +465,7 @@ wg_window_class_init (WgWindowClass *class)
   ensure_panel_types ();
 
   gtk_widget_class_install_action (widget_class, "win.open", NULL, on_open);
+  gtk_widget_class_install_action (widget_class, "win.open-profile", NULL, on_open_profile);
   gtk_widget_class_install_action (widget_class, "win.copy-image", NULL, on_copy);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, on_export);
   gtk_widget_class_install_action (widget_class, "win.zoom-in", NULL, on_zoom);
@@ -460,6 +495,7 @@ wg_window_class_init (WgWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgWindow, canvas);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, view_bar);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, code_column);
+  gtk_widget_class_bind_template_child (widget_class, WgWindow, source_home);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, source_pane);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, file_button);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, file_menu);
@@ -495,11 +531,7 @@ add_actions (WgWindow *self)
   add_property_action (self, "show-source", self->code_column, "visible");
   add_property_action (self, "colour-scheme", adw_style_manager_get_default (), "color-scheme");
   wg_presenter_attach (self->presenter, GTK_APPLICATION_WINDOW (self));
-
-  uint32_t count;
-  const WgDevice *devices = wg_device_list (&count);
-  for (uint32_t i = 0; i < count; i++)
-    wg_widget_append_menu_choice (self->device_menu, devices[i].name, "launch.device", devices[i].id);
+  wg_device_menu_attach (self->device_menu, self->document);
 }
 
 static void
@@ -523,7 +555,8 @@ add_page_buttons (WgWindow *self)
     if (view != NULL)
       add_page_button (self, page, _ (view->title), _ (view->description));
     else if (page == WG_PAGE_TIMING)
-      add_page_button (self, page, _ ("Timing"), _ ("Charts of the runs made so far"));
+      add_page_button (self, page, _ ("Timing"),
+                       _ ("What limits this run, and charts of the runs made so far"));
   }
 }
 
@@ -554,8 +587,11 @@ wg_window_init (WgWindow *self)
   g_signal_connect_swapped (self->sidebar, "notify::visible", G_CALLBACK (show_view_bar), self);
   g_signal_connect_swapped (self->sidebar, "notify::visible", G_CALLBACK (keep_focus_in_sight), self);
   g_signal_connect_swapped (self->code_column, "notify::visible", G_CALLBACK (keep_focus_in_sight), self);
+  g_signal_connect_swapped (self->code_column, "notify::visible", G_CALLBACK (place_source), self);
+  g_signal_connect_swapped (self->timing_page, "notify::kind", G_CALLBACK (place_source), self);
   wg_terms_explain_within (GTK_WIDGET (self->toasts));
   wg_proportions_attach (GTK_WINDOW (self), self->panes);
+  wg_proportions_attach (GTK_WINDOW (self), wg_timing_page_get_panes (self->timing_page));
   wg_verdict_strip_watch (self->verdict_strip, GTK_SCROLLED_WINDOW (self->sidebar), self->findings_panel);
   add_lessons (self);
   wg_source_pane_start_editing (self->source_pane);

@@ -2,6 +2,7 @@
 #include "ui/widgets/editor/code-view.h"
 
 #include "ui/base/object.h"
+#include "ui/widgets/editor/cost-gutter.h"
 
 #include <adwaita.h>
 
@@ -23,6 +24,7 @@ struct _WgCodeView {
   GtkTextMark *revealed;
   gboolean has_revealed;
   GtkSourceGutterRenderer *figures;
+  WgCostGutter *costs;
   GHashTable *notes; /* from a line to its LineNote */
   GtkEventController *reading_keys;
   guint layout_source;
@@ -280,12 +282,20 @@ wg_code_view_add_figure (WgCodeView *self, uint32_t line, const char *figure, co
 }
 
 void
+wg_code_view_add_cost (WgCodeView *self, uint32_t line, double share, const char *explanation)
+{
+  add_note (self, line, explanation);
+  wg_cost_gutter_add (self->costs, line, share);
+}
+
+void
 wg_code_view_clear_notes (WgCodeView *self)
 {
   if (g_hash_table_size (self->notes) == 0)
     return;
 
   g_hash_table_remove_all (self->notes);
+  wg_cost_gutter_clear (self->costs);
   wg_code_view_clear_tint (self, WG_TINT_ADVICE);
   wg_code_view_clear_tint (self, WG_TINT_ERROR);
   fit_gutter (self);
@@ -429,6 +439,10 @@ wg_code_view_constructed (GObject *object)
   g_signal_connect_swapped (self->figures, "query-data", G_CALLBACK (on_query_figure), self);
   gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
                             self->figures, GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
+  self->costs = g_object_new (WG_TYPE_COST_GUTTER, NULL);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
+                            GTK_SOURCE_GUTTER_RENDERER (self->costs),
+                            GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 2);
 
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
                            G_CONNECT_SWAPPED);

@@ -30,6 +30,8 @@ void wg_code_view_reveal (WgCodeView *self, uint32_t line);
 /* Tints a line as an error or as advice, marks it in the gutter, and adds to its tooltip. */
 void wg_code_view_add_problem (WgCodeView *self, uint32_t line, WgTint tint, const char *message);
 void wg_code_view_add_figure (WgCodeView *self, uint32_t line, const char *figure, const char *explanation);
+/* Draws a bar for the line's estimated @share of the time, and adds to its tooltip. */
+void wg_code_view_add_cost (WgCodeView *self, uint32_t line, double share, const char *explanation);
 void wg_code_view_clear_notes (WgCodeView *self);
 /* The text of a line's tooltip, or NULL. */
 const char *wg_code_view_get_note (WgCodeView *self, uint32_t line);

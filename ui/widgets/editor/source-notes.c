@@ -2,6 +2,7 @@
 #include "ui/widgets/editor/source-notes.h"
 
 #include "gpu/base/error.h"
+#include "ui/charts/why.h"
 #include "ui/views/memory/waste.h"
 
 static void
@@ -33,6 +34,22 @@ wg_source_notes_add_report (WgCodeView *view, const char *file, const WgReport *
     if (figure != NULL && figures == WG_GUTTER_FIGURES_SHORT)
       figure[strcspn (figure, " ")] = '\0';
     wg_code_view_add_figure (view, waste->location.line, figure, explanation);
+  }
+}
+
+void
+wg_source_notes_add_costs (WgCodeView *view, const char *file, const WgReport *report)
+{
+  const WgEstimate *estimate = wg_why_get_estimate (report);
+
+  for (guint i = 0; estimate != NULL && i < estimate->lines->len; i++) {
+    const WgLineCost *cost = &g_array_index (estimate->lines, WgLineCost, i);
+    uint32_t line = wg_location_get_line_in (cost->location, file);
+    if (line == 0)
+      continue;
+
+    g_autofree char *explanation = wg_why_describe_line (cost, file);
+    wg_code_view_add_cost (view, line, cost->share, explanation);
   }
 }
 

@@ -4,9 +4,12 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/formats/arguments.h"
+#include "ui/charts/why.h"
 #include "ui/widgets/editor/file-bar.h"
 #include "ui/widgets/editor/search-bar.h"
 #include "ui/widgets/editor/source-notes.h"
+
+#include <glib/gi18n.h>
 
 #define NARROW_WIDTH 480
 #define MAX_TAB_CHARACTERS 16
@@ -21,10 +24,12 @@ struct _WgSourcePane {
   WgCodeView *ptx;
   WgFileBar *file_bar;
   WgSearchBar *search_bar;
+  GtkLabel *cost_caption;
 
   WgKernel *kernel; /* whose PTX is shown, or NULL */
   WgReport *report; /* whose notes are shown, or NULL */
   gboolean shows_figures;
+  gboolean shows_costs;
   gboolean shows_error;
   gboolean is_ahead;         /* the source on screen is not yet the one that the document has read */
   const char *included_file; /* its name in locations, or NULL */
@@ -134,6 +139,8 @@ show_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
   wg_code_view_clear_notes (view);
   if (self->is_ahead || file == NULL)
     return;
+  if (self->shows_costs)
+    wg_source_notes_add_costs (view, file, self->report);
   if (self->report != NULL)
     wg_source_notes_add_report (view, file, self->report,
                                 self->shows_figures ? figures : WG_GUTTER_FIGURES_NONE);
@@ -219,6 +226,34 @@ turn_to (WgSourcePane *self, WgLocation location)
     gtk_stack_set_visible_child_name (self->tabs, is_included ? "included" : "source");
 }
 
+/* The estimate whose costs are beside the lines, or NULL. */
+static const WgEstimate *
+get_shown_estimate (WgSourcePane *self)
+{
+  return self->shows_costs && !self->is_ahead ? wg_why_get_estimate (self->report) : NULL;
+}
+
+static WgLocation
+find_costliest_line (WgSourcePane *self)
+{
+  const WgEstimate *estimate = get_shown_estimate (self);
+  const WgLineCost *lines[WG_CHART_MAX_QUOTES];
+
+  return estimate != NULL && wg_why_rank_lines (estimate, lines) > 0 ? lines[0]->location : WG_NOWHERE;
+}
+
+/* Under the source: what its bars are, or the cost of the @chosen line. */
+static void
+show_cost_caption (WgSourcePane *self, WgLocation chosen)
+{
+  const WgEstimate *estimate = get_shown_estimate (self);
+  const WgLineCost *cost = estimate != NULL ? wg_estimate_find_line (estimate, chosen) : NULL;
+  g_autofree char *description = cost != NULL ? wg_why_describe_line (cost, get_main_file (self)) : NULL;
+  const char *key = _ ("The bars are each line’s estimated share of the time. Click a line for its reason.");
+
+  wg_widget_show_text (self->cost_caption, description != NULL ? description : estimate != NULL ? key : NULL);
+}
+
 static void
 show_current_line (WgSourcePane *self)
 {
@@ -226,15 +261,17 @@ show_current_line (WgSourcePane *self)
   const WgStage *stage = matching_stage (self);
   const WgViewState *view = wg_playback_get_view (playback);
   gboolean has_lines = stage != NULL && !self->shows_error && !self->is_ahead;
-  const WgEvent *event = has_lines ? wg_timeline_find_event (stage, view) : NULL;
-  WgLocation played = event != NULL ? event->location : WG_NOWHERE;
+  const WgEvent *event = has_lines && !self->shows_costs ? wg_timeline_find_event (stage, view) : NULL;
+  WgLocation played = event != NULL ? event->location : find_costliest_line (self);
   WgLocation selected = has_lines ? view->selection.location : WG_NOWHERE;
   gboolean means_selected =
       played.line == 0 || wg_playback_get_last_change (playback) == WG_LAST_CHANGE_SELECTION;
   WgLocation current =
       selected.line != 0 && means_selected && !wg_location_equal (selected, played) ? selected : played;
-  uint32_t ptx_line = current.line != 0 && wg_location_equal (current, played) ? event->ptx_line : 0;
+  uint32_t ptx_line =
+      event != NULL && current.line != 0 && wg_location_equal (current, played) ? event->ptx_line : 0;
 
+  show_cost_caption (self, wg_location_equal (current, selected) ? selected : WG_NOWHERE);
   if (!wg_location_equal (selected, self->selected)) {
     self->selected = selected;
     tint_location (self, selected, WG_TINT_RELATED);
@@ -360,6 +397,15 @@ wg_source_pane_playback_changed (WgPanel *panel, WgPlayback *playback G_GNUC_UNU
   show_current_line (self);
 }
 
+void
+wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs)
+{
+  self->shows_costs = shows_costs;
+  show_notes (self);
+  show_current_line (self);
+  tint_location (self, self->current, WG_TINT_CURRENT);
+}
+
 static void
 choose (WgSourcePane *self, WgLocation location)
 {
@@ -407,7 +453,7 @@ on_show (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
 {
   WgSourcePane *self = data;
   WgPlayback *playback = wg_panel_get_playback (self);
-  if (wg_playback_get_page (playback) == WG_PAGE_TIMING)
+  if (wg_playback_get_page (playback) == WG_PAGE_TIMING && !self->shows_costs)
     wg_playback_set_page (playback, wg_playback_get_view (playback)->view->page);
   g_action_group_change_action_state (G_ACTION_GROUP (gtk_widget_get_root (GTK_WIDGET (self))), "show-source",
                                       g_variant_new_boolean (TRUE));
@@ -469,6 +515,7 @@ wg_source_pane_class_init (WgSourcePaneClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, ptx);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, file_bar);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, cost_caption);
   gtk_widget_class_bind_template_callback (widget_class, on_source_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_included_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_ptx_line_chosen);

@@ -8,3 +8,5 @@ G_DECLARE_FINAL_TYPE (WgSourcePane, wg_source_pane, WG, SOURCE_PANE, WgPanel)
 
 /* Call it once the pane is in its window, which gains the groups of actions "file" and "source". */
 void wg_source_pane_start_editing (WgSourcePane *self);
+/* Beside the Why chart, each line has its estimated cost, and the costliest stands in for the playhead's. */
+void wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs);

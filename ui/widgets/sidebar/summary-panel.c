@@ -1,7 +1,8 @@
 /* This Launch: the few figures that matter on the page that is shown. */
 #include "ui/widgets/sidebar/summary-panel.h"
 
-#include "ui/charts/measure.h"
+#include "gpu/model/estimate-words.h"
+#include "ui/charts/why.h"
 #include "ui/widgets/common/terms.h"
 
 #include <glib/gi18n.h>
@@ -158,6 +159,18 @@ format_time (const WgRun *run)
   return run->report->timing == NULL ? NULL : wg_measure_format_ms (run->report->timing->median_ms);
 }
 
+/* A measured time takes its place. */
+static char *
+format_estimate (const WgRun *run)
+{
+  const WgEstimate *estimate = wg_why_get_estimate (run->report);
+  if (estimate == NULL || run->report->timing != NULL)
+    return NULL;
+
+  g_autofree char *time = wg_estimate_format_ms (estimate->ms);
+  return g_strconcat ("≈ ", time, NULL);
+}
+
 static char *
 format_rate (const WgRun *run)
 {
@@ -208,6 +221,8 @@ static const SummaryRow rows[] = {
   { WASTE, format_active_lanes, N_ ("Active lanes"),
     N_ ("The mean over all the instructions that warps ran.") },
   { EVERY_PAGE, format_time, N_ ("Kernel time"), N_ ("The median, measured on this GPU with CUDA events.") },
+  { EVERY_PAGE, format_estimate, N_ ("Estimated time"),
+    N_ ("Worked out for the simulated device, not measured. The Timing page says what limits it.") },
   { TIMING, format_rate, N_ ("Rate"), N_ ("From the work that the kernel’s header declares.") },
   { SHARED | TIMING, format_result, N_ ("Result"),
     N_ ("Compared with the reference that the kernel’s header names.") },

@@ -4,6 +4,7 @@
 #include "ui/base/object.h"
 #include "ui/render/scene-cairo.h"
 #include "ui/state/run-list.h"
+#include "ui/widgets/timing/remedy-buttons.h"
 
 #include <math.h>
 
@@ -18,6 +19,7 @@ struct _WgChartView {
   WgScene *scene;      /* NULL until it is needed */
   GskRenderNode *node; /* the scene as drawn, so that hovering does not draw it again */
   guint hovered;       /* one of the scene's hits */
+  WgRemedyButtons remedies;
 };
 
 G_DEFINE_FINAL_TYPE (WgChartView, wg_chart_view, GTK_TYPE_WIDGET)
@@ -49,6 +51,16 @@ restyle (WgChartView *self)
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
+/* The chart as it is drawn here. Copies and exports take the plain one. */
+static WgChart
+get_live_chart (WgChartView *self)
+{
+  WgChart chart = self->chart;
+
+  chart.is_live = TRUE;
+  return chart;
+}
+
 void
 wg_chart_view_set_chart (WgChartView *self, const WgChart *chart)
 {
@@ -58,6 +70,9 @@ wg_chart_view_set_chart (WgChartView *self, const WgChart *chart)
   self->reports = reports;
   self->chart = *chart;
   self->chart.reports = reports;
+
+  WgChart live = get_live_chart (self);
+  wg_remedy_buttons_update (&self->remedies, &live);
   restyle (self);
 }
 
@@ -83,9 +98,10 @@ const WgScene *
 wg_chart_view_get_scene (WgChartView *self)
 {
   WgViewport viewport = wg_chart_view_get_viewport (self);
+  WgChart chart = get_live_chart (self);
 
   if (self->scene == NULL)
-    self->scene = wg_chart_build (&self->chart, &viewport);
+    self->scene = wg_chart_build (&chart, &viewport);
   return self->scene;
 }
 
@@ -122,8 +138,8 @@ hover (WgChartView *self, guint index)
     return;
 
   self->hovered = index;
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
-                                   hit != NULL && self->chart.kind != WG_CHART_TIMELINE ? "pointer" : NULL);
+  gboolean takes_clicks = self->chart.kind != WG_CHART_TIMELINE && self->chart.kind != WG_CHART_WHY;
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), hit != NULL && takes_clicks ? "pointer" : NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   hit != NULL ? hit->target.tooltip : "", -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -166,6 +182,35 @@ on_released (WgChartView *self, int n_presses G_GNUC_UNUSED, double x, double y)
   wg_chart_view_activate_at (self, to_scene (self, x, y));
 }
 
+/* Enter on a remedy presses its button. */
+static gboolean
+activate_hovered (WgChartView *self)
+{
+  const WgHit *hit = get_hit (self, self->hovered);
+  uint32_t row = hit != NULL ? wg_why_get_row (hit) : WG_WHY_N_ROWS;
+
+  if (row < WG_WHY_N_ROWS)
+    return gtk_widget_activate (self->remedies.buttons[row]);
+  return activate_hit (self, self->hovered);
+}
+
+/* A chart can be taller than the page that it is on. */
+static void
+scroll_to_hovered (WgChartView *self)
+{
+  GtkWidget *viewport = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_VIEWPORT);
+  WgRect rect = get_hit (self, self->hovered)->rect;
+  graphene_point_t top;
+  if (viewport == NULL ||
+      !gtk_widget_compute_point (GTK_WIDGET (self), viewport,
+                                 &GRAPHENE_POINT_INIT (0, rect.y * get_zoom (self)), &top))
+    return;
+
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport));
+  double y = gtk_adjustment_get_value (scroll) + top.y;
+  gtk_adjustment_clamp_page (scroll, y, y + rect.height * get_zoom (self));
+}
+
 static gboolean
 on_key_pressed (WgChartView *self, guint key)
 {
@@ -173,11 +218,12 @@ on_key_pressed (WgChartView *self, guint key)
   gboolean forward = key == GDK_KEY_Down || key == GDK_KEY_Right;
 
   if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-    return activate_hit (self, self->hovered);
+    return activate_hovered (self);
   if (count == 0 || !(forward || key == GDK_KEY_Up || key == GDK_KEY_Left))
     return FALSE;
 
   hover (self, self->hovered == NO_HIT ? 0 : (self->hovered + (forward ? 1 : count - 1)) % count);
+  scroll_to_hovered (self);
   return TRUE;
 }
 
@@ -211,22 +257,31 @@ draw_scene (WgChartView *self)
 }
 
 static void
-wg_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+mark_hovered (WgChartView *self, GtkSnapshot *snapshot)
 {
-  WgChartView *self = WG_CHART_VIEW (widget);
   const WgHit *hit = get_hit (self, self->hovered);
-
-  if (self->node == NULL)
-    self->node = draw_scene (self);
-  gtk_snapshot_append_node (snapshot, self->node);
   if (hit == NULL)
     return;
 
   float ink = wg_chart_view_get_viewport (self).dark ? 1 : 0;
+  gtk_snapshot_save (snapshot);
   gtk_snapshot_scale (snapshot, get_zoom (self), get_zoom (self));
   gtk_snapshot_append_color (
       snapshot, &(GdkRGBA){ ink, ink, ink, 0.1F },
       &GRAPHENE_RECT_INIT (hit->rect.x, hit->rect.y, hit->rect.width, hit->rect.height));
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+wg_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  WgChartView *self = WG_CHART_VIEW (widget);
+
+  if (self->node == NULL)
+    self->node = draw_scene (self);
+  gtk_snapshot_append_node (snapshot, self->node);
+  mark_hovered (self, snapshot);
+  GTK_WIDGET_CLASS (wg_chart_view_parent_class)->snapshot (widget, snapshot);
 }
 
 static GtkSizeRequestMode
@@ -240,20 +295,32 @@ wg_chart_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_si
                        int *natural, int *minimum_baseline G_GNUC_UNUSED, int *natural_baseline G_GNUC_UNUSED)
 {
   WgChartView *self = WG_CHART_VIEW (widget);
+  WgChart chart = get_live_chart (self);
   float zoom = get_zoom (self);
 
   /* Only the natural height follows the chart: GTK wants the least one never to grow with the width. */
   *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? LEAST_WIDTH : 1;
   *natural = *minimum;
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    *natural = (int) ceilf (zoom * wg_chart_get_height (&self->chart, MAX (for_size, LEAST_WIDTH) / zoom));
+    *natural = (int) ceilf (zoom * wg_chart_get_height (&chart, MAX (for_size, LEAST_WIDTH) / zoom));
 }
 
 static void
 wg_chart_view_size_allocate (GtkWidget *widget, int width G_GNUC_UNUSED, int height G_GNUC_UNUSED,
                              int baseline G_GNUC_UNUSED)
 {
-  invalidate (WG_CHART_VIEW (widget));
+  WgChartView *self = WG_CHART_VIEW (widget);
+
+  invalidate (self);
+  if (self->chart.kind == WG_CHART_WHY)
+    wg_remedy_buttons_allocate (&self->remedies, wg_chart_view_get_scene (self), get_zoom (self));
+}
+
+static void
+wg_chart_view_dispose (GObject *object)
+{
+  wg_remedy_buttons_clear (&WG_CHART_VIEW (object)->remedies);
+  G_OBJECT_CLASS (wg_chart_view_parent_class)->dispose (object);
 }
 
 static void
@@ -272,6 +339,7 @@ wg_chart_view_class_init (WgChartViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = wg_chart_view_dispose;
   G_OBJECT_CLASS (class)->finalize = wg_chart_view_finalize;
   widget_class->get_request_mode = wg_chart_view_get_request_mode;
   widget_class->measure = wg_chart_view_measure;
@@ -293,6 +361,7 @@ wg_chart_view_init (WgChartView *self)
   self->reports = g_ptr_array_new ();
   self->chart.reports = self->reports;
   self->hovered = NO_HIT;
+  wg_remedy_buttons_init (&self->remedies, widget);
 
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);

@@ -7,6 +7,7 @@
 #include "ui/state/sweeper.h"
 #include "ui/widgets/common/compat.h"
 #include "ui/widgets/timing/recording-card.h"
+#include "ui/widgets/timing/remedy-buttons.h"
 #include "ui/widgets/timing/run-editor.h"
 #include "ui/widgets/timing/sweep-form.h"
 
@@ -23,9 +24,11 @@ struct _WgTimingPage {
   GtkMenuButton *sweep_button;
   WgSweepForm *form;
   GtkAdjustment *across;
+  GtkPaned *why_panes;
   GtkBox *cards;
   WgCallsCard *calls_card;
   WgChartCard *own_card;
+  GtkLabel *own_heading;
   WgRecordingCard *recording_card;
   GtkRevealer *progress_revealer;
   GtkLabel *progress_label;
@@ -37,6 +40,7 @@ struct _WgTimingPage {
   WgChartKind kind;
   gboolean has_gpu;
   gboolean awaits_run;
+  gboolean is_slow;
   gboolean chose_recordings; /* until then, they are shown where there are no times of the user's */
   gboolean shows_recordings;
   gboolean features_recording; /* a lesson has put one before the user's runs */
@@ -73,6 +77,7 @@ update_actions (WgTimingPage *self)
   guint n_runs = wg_run_list_get_reports (self->runs)->len;
 
   gtk_widget_action_set_enabled (widget, "timing.warm-cache", self->has_gpu);
+  gtk_widget_action_set_enabled (widget, "timing.recordings", self->kind != WG_CHART_WHY);
   gtk_widget_action_set_enabled (widget, "timing.pin", find_current (self, NULL));
   gtk_widget_action_set_enabled (widget, "timing.save-results", n_runs > 0);
   gtk_widget_action_set_enabled (widget, "timing.start-sweep", can_sweep);
@@ -82,11 +87,46 @@ update_actions (WgTimingPage *self)
     g_object_notify_by_pspec (G_OBJECT (self), properties[id]);
 }
 
+/* The report to explain, or NULL. The last one stays while a quick job runs, so that the page does not blink.
+ */
+static WgReport *
+choose_explained (WgTimingPage *self)
+{
+  WgRunController *runs = wg_panel_get_runs (self);
+  const WgRunStatus *status = wg_run_controller_get_status (runs);
+
+  if (!status->busy)
+    return wg_run_controller_get_fresh_report (runs);
+  return status->slow || status->unrelated ? NULL : wg_run_list_get_current (self->runs);
+}
+
+static void
+update_why (WgTimingPage *self)
+{
+  WgDocument *document = wg_panel_get_document (self);
+  const WgExperiment *experiment = wg_document_get_experiment (document);
+  const WgRun *run = wg_run_controller_get_run (wg_panel_get_runs (self));
+  WgReport *report = choose_explained (self);
+  g_autoptr (GPtrArray) reports = g_ptr_array_new ();
+  WgChart chart = { .reports = reports,
+                    .kind = WG_CHART_WHY,
+                    .awaits_run = self->awaits_run,
+                    .has_large_size = experiment != NULL && experiment->has_large_sizes &&
+                                      !wg_document_get_setup (document)->settings.large };
+
+  if (report != NULL)
+    g_ptr_array_add (reports, report);
+  if (run != NULL && run->report == report)
+    wg_why_quote_lines (&chart, run);
+  wg_chart_card_set_chart (self->own_card, &chart, FALSE);
+  wg_recording_card_update (self->recording_card, WG_CHART_COMPARE, NULL, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->own_card), TRUE);
+  gtk_widget_set_vexpand (GTK_WIDGET (self->own_card), TRUE);
+}
+
 static void
 update_charts (WgTimingPage *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self->calls_card), self->kind == WG_CHART_TIMELINE);
-
   const WgExperiment *experiment = wg_document_get_experiment (wg_panel_get_document (self));
   gboolean is_broken = wg_run_controller_get_status (wg_panel_get_runs (self))->error != NULL;
   WgChart chart = { .reports = wg_run_list_get_reports (self->runs),
@@ -148,7 +188,12 @@ update (void *data)
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  update_charts (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->calls_card), self->kind == WG_CHART_TIMELINE);
+  wg_widget_update_label (self->own_heading, self->kind == WG_CHART_WHY ? _ ("This run") : _ ("Your runs"));
+  if (self->kind == WG_CHART_WHY)
+    update_why (self);
+  else
+    update_charts (self);
   update_actions (self);
   ask_for_round_trip (self);
 }
@@ -174,9 +219,10 @@ on_runs_changed (WgPanel *panel, WgRunController *runs)
   const WgRunStatus *status = wg_run_controller_get_status (runs);
   WgReport *report = status->busy || status->preview ? NULL : wg_run_controller_get_fresh_report (runs);
 
-  if (self->awaits_run != status->busy)
+  if (self->awaits_run != status->busy || self->is_slow != status->slow)
     queue_update (self);
   self->awaits_run = status->busy;
+  self->is_slow = status->slow;
   if (status->error != NULL || status->stopped) {
     wg_run_list_forget_current (self->runs);
     queue_update (self);
@@ -199,6 +245,28 @@ on_run_activated (WgTimingPage *self, WgReport *report, WgChartCard *card)
     wg_recording_card_set_baseline (self->recording_card, report);
   else if (self->kind != WG_CHART_TIMELINE && !report->is_baseline)
     wg_recall_start (wg_panel_get_document (self), report);
+}
+
+static void
+follow_remedy (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *row)
+{
+  WgTimingPage *self = WG_TIMING_PAGE (widget);
+  WgChart chart = *wg_chart_view_get_chart (wg_chart_card_get_view (self->own_card));
+
+  chart.is_live = TRUE;
+  wg_remedy_buttons_follow (&chart, g_variant_get_uint32 (row), wg_panel_get_document (self), widget);
+}
+
+gboolean
+wg_timing_page_shows_why (WgTimingPage *self)
+{
+  return self->kind == WG_CHART_WHY;
+}
+
+GtkPaned *
+wg_timing_page_get_panes (WgTimingPage *self)
+{
+  return self->why_panes;
 }
 
 /* Sweeps */
@@ -283,6 +351,9 @@ on_opened (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
     return;
   }
 
+  /* The Why chart is only about the window's own run. */
+  if (self->kind == WG_CHART_WHY && self->runs != NULL)
+    g_object_set (self, "kind", wg_chart_kind_get_id (WG_CHART_COMPARE), NULL);
   for (guint i = 0; i < reports->len && self->runs != NULL; i++)
     wg_run_list_add (self->runs, reports->pdata[i], WG_RUN_FROM_FILE);
   wg_widget_announce (self, ngettext ("Opened %u run", "Opened %u runs", reports->len), reports->len);
@@ -499,7 +570,7 @@ install_actions (GtkWidgetClass *class)
   };
   const GParamFlags access = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
 
-  properties[PROP_KIND] = g_param_spec_string ("kind", NULL, NULL, "compare", access);
+  properties[PROP_KIND] = g_param_spec_string ("kind", NULL, NULL, "why", access);
   for (guint id = PROP_WARM_CACHE; id < N_PROPS; id++)
     properties[id] = g_param_spec_boolean (flags[id][0], NULL, NULL, FALSE, access);
   g_object_class_install_properties (G_OBJECT_CLASS (class), N_PROPS, properties);
@@ -507,6 +578,7 @@ install_actions (GtkWidgetClass *class)
   gtk_widget_class_install_property_action (class, "timing.kind", "kind");
   for (guint id = PROP_WARM_CACHE; id < N_PROPS; id++)
     gtk_widget_class_install_property_action (class, flags[id][1], flags[id][0]);
+  gtk_widget_class_install_action (class, "timing.remedy", "u", follow_remedy);
   gtk_widget_class_install_action (class, "timing.start-sweep", NULL, start_sweep);
   gtk_widget_class_install_action (class, "timing.stop-sweep", NULL, stop_sweep);
   gtk_widget_class_install_action (class, "timing.open-results", NULL, choose_results);
@@ -538,7 +610,9 @@ wg_timing_page_class_init (WgTimingPageClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, sweep_button);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, form);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, across);
+  gtk_widget_class_bind_template_child (widget_class, WgTimingPage, why_panes);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, cards);
+  gtk_widget_class_bind_template_child (widget_class, WgTimingPage, own_heading);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, calls_card);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, own_card);
   gtk_widget_class_bind_template_child (widget_class, WgTimingPage, recording_card);
@@ -552,6 +626,7 @@ wg_timing_page_class_init (WgTimingPageClass *class)
 static void
 wg_timing_page_init (WgTimingPage *self)
 {
+  self->kind = WG_CHART_WHY;
   self->runs = wg_run_list_new ();
   self->sweeper = wg_sweeper_new (self->runs);
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -1,6 +1,8 @@
-/* The Timing page: charts of the runs made so far, sweeps, and the recordings of built-in kernels.
+/* The Timing page: what limits the current run, charts of the runs made so far, sweeps, and the recordings of
+ * built-in kernels.
  *
- * Its "kind" property is the chart that is shown: "compare", "sweep", "shapes", "timeline" or "roofline". */
+ * Its "kind" property is the chart that is shown: "why", "compare", "sweep", "shapes", "timeline" or
+ * "roofline". */
 #pragma once
 
 #include "ui/charts/measure.h"
@@ -10,6 +12,10 @@
 
 #define WG_TYPE_TIMING_PAGE (wg_timing_page_get_type ())
 G_DECLARE_FINAL_TYPE (WgTimingPage, wg_timing_page, WG, TIMING_PAGE, WgPanel)
+
+gboolean wg_timing_page_shows_why (WgTimingPage *self);
+/* Its end child is an empty AdwBin, hidden until the window puts the source there, beside the Why chart. */
+GtkPaned *wg_timing_page_get_panes (WgTimingPage *self);
 
 WgRunList *wg_timing_page_get_runs (WgTimingPage *self);
 WgCallsCard *wg_timing_page_get_calls_card (WgTimingPage *self);

@@ -95,6 +95,6 @@ wg_timing_state_capture_step (WgTimingPage *page, WgLessonStep *step)
   step->chart = wg_chart_kind_from_id (kind);
   if (recording != NULL)
     step->recording = wg_recording_dup_name (recording);
-  else if (runs->len > 0)
+  else if (runs->len > 0 && step->chart != WG_CHART_WHY)
     step->results = wg_run_list_copy_reports (runs);
 }
