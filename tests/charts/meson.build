@@ -7,3 +7,11 @@ foreach name : ['charts', 'estimates', 'recordings', 'sweeps']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: chart_fixtures_dep)
   test(name, program, suite: 'charts', protocol: 'tap', env: test_env, depends: warpglass, timeout: 120)
 endforeach
+
+test(
+  'why',
+  executable('test-why', 'test-why.c', dependencies: chart_fixtures_dep),
+  suite: 'charts',
+  protocol: 'tap',
+  env: test_env,
+)

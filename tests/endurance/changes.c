@@ -224,8 +224,9 @@ static void
 choose_chart (User *self)
 {
   activate_in (self, "WgTimingPage",
-               PICK (self, "timing.kind::compare", "timing.kind::sweep", "timing.kind::shapes",
-                     "timing.kind::timeline", "timing.kind::roofline", "timing.recordings"));
+               PICK (self, "timing.kind::why", "timing.kind::compare", "timing.kind::sweep",
+                     "timing.kind::shapes", "timing.kind::timeline", "timing.kind::roofline",
+                     "timing.recordings"));
 }
 
 /* As the canvas does when a press ends where it began. */

@@ -196,6 +196,7 @@ test_added_steps_come_back (void)
   settle (window);
   add_step (window, file);
   act (window, "view.page::timing");
+  g_object_set (driver_find (window, "WgTimingPage"), "kind", "compare", NULL);
   add_step (window, file);
   driver_close (window);
 

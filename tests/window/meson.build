@@ -20,6 +20,16 @@ test(
   timeout: 240,
 )
 
+test(
+  'why',
+  with_xvfb,
+  args: executable('test-why', 'test-why.c', dependencies: [driver_dep, chart_fixtures_dep]),
+  suite: 'window',
+  protocol: 'tap',
+  env: test_env,
+  timeout: 240,
+)
+
 if not gui
   subdir_done()
 endif

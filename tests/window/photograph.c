@@ -66,9 +66,11 @@ take_step (WgWindow *window, const char *step)
     click_label (window, step + 1);
   else if (g_str_has_prefix (step, "canvas."))
     g_assert_true (wg_widget_activate_detailed (GTK_WIDGET (driver_get_area (window)), step));
+  else if (g_str_has_prefix (step, "timing."))
+    g_assert_true (wg_widget_activate_detailed (driver_find (window, "WgTimingPage"), step));
   else if (field[1] != NULL)
     driver_type (window, field[0], field[1]);
-  else if (g_regex_match_simple ("^(win|launch|view|play|timing)\\.", step, 0, 0))
+  else if (g_regex_match_simple ("^(win|launch|view|play)\\.", step, 0, 0))
     driver_activate (window, step);
   else
     open_kernel (window, step);

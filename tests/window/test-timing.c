@@ -44,6 +44,7 @@ open_timing (const char *kernel)
   WgWindow *window = driver_open (kernel);
 
   driver_activate (window, "view.page::timing");
+  g_object_set (get_page (window), "kind", "compare", NULL);
   driver_settle (window);
   return window;
 }

@@ -145,7 +145,9 @@ add_levels (WgWhyColumn *self, const Level *levels)
   double most_bytes = 1;
 
   for (uint32_t i = 0; i < N_LEVELS; i++) {
-    bottom = MAX (bottom, add_words (self, &levels[i], self->x + (float) i * (width + gap), width));
+    float end = add_words (self, &levels[i], self->x + (float) i * (width + gap), width);
+
+    bottom = MAX (bottom, end);
     most_bytes = MAX (most_bytes, levels[i].bytes);
   }
 

@@ -16,16 +16,33 @@ wg_why_measure (const WgWhyColumn *self, const char *text, float size, WgFont fo
   return wg_font_measure (text, size * self->zoom, font) / self->zoom;
 }
 
-GStrv
-wg_why_wrap (const WgWhyColumn *self, WgLabel label, uint32_t most_lines)
+/* Keeps each number on one line with its unit. */
+static char *
+join_units (const char *text)
 {
+  static GRegex *space_before_unit;
+  if (g_once_init_enter (&space_before_unit))
+    g_once_init_leave (&space_before_unit, g_regex_new ("(?<=[0-9]) (?=(µs|ms|s)\\b)", 0, 0, NULL));
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return g_regex_replace_literal (space_before_unit, valid, -1, 0, "\u00a0", 0, NULL);
+}
+
+/* No line is wider than the label's max_width, unless it is one word or the last of @most_lines. */
+static GStrv
+wrap (const WgWhyColumn *self, WgLabel label, uint32_t most_lines)
+{
+  if (wg_why_measure (self, label.text, label.size, label.font) <= label.max_width &&
+      strchr (label.text, '\n') == NULL)
+    return g_strdupv ((char *[]){ (char *) label.text, NULL });
+
+  g_autofree char *text = join_units (label.text);
   /* Lines are broken by the plain font's widths, so those of a wider font get less room. */
   float plain = wg_why_measure (self, label.text, label.size, WG_FONT_PLAIN);
   float own = wg_why_measure (self, label.text, label.size, label.font);
-  float width =
-      own > plain && own > label.max_width ? label.max_width * plain / own - label.size : label.max_width;
+  float width = own > plain ? label.max_width * plain / own - label.size : label.max_width;
 
-  return wg_font_wrap (label.text, label.size * self->zoom, width * self->zoom, most_lines);
+  return wg_font_wrap (text, label.size * self->zoom, width * self->zoom, most_lines);
 }
 
 float
@@ -114,7 +131,7 @@ wg_why_add_paragraph (WgWhyColumn *self, WgLabel label, uint32_t most_lines)
   float height = wg_why_get_line_height (label.size);
 
   label.max_width = self->width;
-  g_auto (GStrv) lines = wg_why_wrap (self, label, most_lines);
+  g_auto (GStrv) lines = wrap (self, label, most_lines);
   for (char **line = lines; *line != NULL; line++) {
     label.text = *line;
     label.at = (WgPoint){ self->x + label.align * self->width, self->y + height / 2 };

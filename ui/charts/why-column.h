@@ -24,8 +24,6 @@ typedef struct {
 } WgWhyColumn;
 
 float wg_why_measure (const WgWhyColumn *self, const char *text, float size, WgFont font);
-/* Breaks a label's text into lines no wider than its max_width. The caller frees them. */
-GStrv wg_why_wrap (const WgWhyColumn *self, WgLabel label, uint32_t most_lines);
 /* From one line of text of that size to the next. */
 float wg_why_get_line_height (float size);
 

@@ -91,7 +91,7 @@ list_bars (const WgReport *report)
 {
   const WgEstimate *estimate = report->estimate;
   GArray *bars = g_array_new (FALSE, FALSE, sizeof (Bar));
-  Bar whole = { BAR_WHOLE, _ ("In all"),
+  Bar whole = { BAR_WHOLE, report->timing != NULL ? _ ("Estimated") : _ ("In all"),
                 _ ("The parts work at the same time, so their times do not add up to this."), estimate->ms,
                 format_estimated (estimate->ms) };
 

@@ -6,6 +6,7 @@
 #include "ui/charts/why-column.h"
 
 #include <glib/gi18n.h>
+#include <inttypes.h>
 #include <math.h>
 
 #define SIDE_MARGIN 24.0F
@@ -21,8 +22,10 @@
 /* The chart is enlarged until it fills its height, or is only this wide in its own lengths. */
 #define LEAST_ENLARGED_WIDTH 680.0F
 #define MAX_WINDOW_ZOOM 1.5F
+/* A picture shrinks this far before it asks for more height, and further only if it gets none. */
+#define SNUG_PICTURE_ZOOM 0.8F
 #define MIN_PICTURE_ZOOM 0.2F
-#define ZOOM_STEP 0.95F
+#define ZOOM_STEP 0.97F
 
 typedef void (*Section) (WgWhyColumn *column);
 
@@ -61,13 +64,18 @@ add_launch (WgWhyColumn *self)
   const WgReport *report = self->report;
   const char *title = report->label != NULL ? report->label : wg_title_translate (report->title);
   g_autoptr (GString) text = g_string_new (self->chart->title != NULL ? self->chart->title : title);
-  g_autoptr (GPtrArray) alone = g_ptr_array_new ();
+  g_autofree char *grid = wg_dim3_format_size (report->grid);
+  g_autofree char *block = wg_dim3_format_size (report->block);
 
-  g_ptr_array_add (alone, (void *) report);
-  g_autoptr (WgFactors) factors = wg_factors_new (alone);
-  g_autofree char *settings = wg_factors_describe_shared (factors);
-  if (*settings != '\0')
-    g_string_append_printf (text, " · %s", settings);
+  g_string_append (text, " · ");
+  for (guint i = 0; i < report->constants->len; i++) {
+    const WgConstant *constant = &g_array_index (report->constants, WgConstant, i);
+
+    g_string_append_printf (text, "%s = %" PRId64 ", ", constant->name, constant->value);
+  }
+  g_string_append_printf (text, _ ("grid %s, block %s"), grid, block);
+  for (guint i = 0; report->options != NULL && report->options[i] != NULL; i++)
+    g_string_append_printf (text, ", %s", report->options[i]);
   wg_why_add_paragraph (self,
                         (WgLabel){ .text = text->str, .size = WG_WHY_TEXT, .colour = self->palette->dim }, 2);
 }
@@ -205,7 +213,7 @@ static float
 choose_zoom (const WgPlot *plot)
 {
   float zoom = MAX (plot->scene->width / LEAST_ENLARGED_WIDTH, 1);
-  float least = plot->chart->is_live || plot->best_height <= plot->scene->height ? 1 : MIN_PICTURE_ZOOM;
+  float least = plot->chart->is_live ? 1 : MIN_PICTURE_ZOOM;
 
   if (plot->chart->is_live)
     zoom = MIN (zoom, MAX_WINDOW_ZOOM);
@@ -217,7 +225,7 @@ choose_zoom (const WgPlot *plot)
 static void
 add_page (WgPlot *plot)
 {
-  plot->best_height = measure_height (plot, 1, SECTION_GAP);
+  plot->best_height = measure_height (plot, plot->chart->is_live ? 1 : SNUG_PICTURE_ZOOM, SECTION_GAP);
 
   /* Some of the height that is left over goes between the sections. */
   float zoom = choose_zoom (plot);

@@ -139,7 +139,9 @@ read_key (GKeyFile *file, const char *group, const WgKey *key, const WgKeyParts 
     *(const char **) member = g_intern_string (text);
     return TRUE;
   case WG_KEY_TYPE_DEVICE:
-    *(const WgDevice **) member = text != NULL ? wg_device_find (text, error) : NULL;
+    /* A profile's file may have gone since, which is no reason to lose the rest of the work. */
+    *(const WgDevice **) member =
+        text != NULL ? wg_device_find (text, g_path_is_absolute (text) ? NULL : error) : NULL;
     return TRUE;
   case WG_KEY_TYPE_VIEW:
     *(const WgView **) member =

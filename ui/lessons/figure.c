@@ -4,6 +4,7 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/formats/expression.h"
+#include "ui/lessons/estimate-figure.h"
 
 #include <glib/gi18n.h>
 
@@ -365,7 +366,11 @@ wg_figure_find (const char *name, const WgLessonStep *step, const WgStepRuns *st
                          _ ("This step has no mended launch. Give it one, such as with “mended-kernel”."));
     return FALSE;
   }
-  return find_in_run (is_mended ? words + 1 : words, run, figure, error);
+
+  char **own_words = is_mended ? words + 1 : words;
+  if (g_strcmp0 (own_words[0], "estimate") == 0)
+    return wg_estimate_figure_find (own_words + 1, run != NULL ? run->report : NULL, figure, error);
+  return find_in_run (own_words, run, figure, error);
 }
 
 /* Claims */

@@ -8,8 +8,9 @@
 typedef struct {
   gboolean known;
   double value;
-  char *text;               /* NULL unless it is known */
-  const WgReport *recorded; /* the recorded run that it is from, or NULL */
+  char *text;                /* NULL unless it is known */
+  const WgReport *recorded;  /* the recorded run that it is from, or NULL */
+  const char *estimated_for; /* the device, if it is from an estimate; it belongs to the run */
 } WgFigure;
 
 /* It fails only if @name is no figure for @step, with an error that names no file or line. Without

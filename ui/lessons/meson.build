@@ -1,6 +1,7 @@
 picture_sources += files(
   'append.c',
   'catalogue.c',
+  'estimate-figure.c',
   'figure.c',
   'handout.c',
   'lesson.c',

@@ -41,10 +41,12 @@ append_figure (Formatter *self, const char *name, GError **error)
   /* A number stays on one line with its unit. */
   g_string_replace (text, " ", "\u00a0", 0);
   append_text (self->markup, "b", text->str, -1);
-  self->sources->uses_run |= is_of_run;
+  self->sources->uses_run |= is_of_run && figure.estimated_for == NULL;
   self->sources->n_unknown += !figure.known;
   if (figure.recorded != NULL)
     self->sources->recorded = figure.recorded;
+  if (figure.estimated_for != NULL)
+    self->sources->estimated_for = figure.estimated_for;
   return TRUE;
 }
 
@@ -155,6 +157,11 @@ wg_prose_describe_sources (const WgProseSources *self, const WgLesson *lesson)
 
   if (self->uses_run)
     g_string_append_printf (text, "%s ", _ ("Counts are the simulator’s, for this step’s own launch."));
+  if (self->estimated_for != NULL) {
+    g_string_append_printf (text, _ ("Figures with ≈ are estimates for the %s, not measurements."),
+                            self->estimated_for);
+    g_string_append_c (text, ' ');
+  }
   if (self->recorded != NULL) {
     g_string_append_printf (text, _ ("Today’s times were recorded on %s."), self->recorded->device_name);
     g_string_append_c (text, ' ');

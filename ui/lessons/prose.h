@@ -7,7 +7,8 @@
 /* What the sentences formatted so far drew on. Start with all zeros. */
 typedef struct {
   gboolean uses_run;
-  const WgReport *recorded; /* or NULL */
+  const WgReport *recorded;  /* or NULL */
+  const char *estimated_for; /* a device's name, or NULL */
   uint32_t n_unknown;
 } WgProseSources;
 

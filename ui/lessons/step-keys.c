@@ -188,14 +188,19 @@ read_block (const StepLine *line)
 
 /* A lesson reads no file outside itself, so it cannot name a profile's file. */
 static const WgDevice *
-find_builtin_device (const char *id)
+find_builtin_device (const char *id, GError **error)
 {
   uint32_t count;
   const WgDevice *devices = wg_device_list (&count);
+  g_autoptr (GString) known = g_string_new (NULL);
 
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < count; i++) {
     if (g_ascii_strcasecmp (devices[i].id, id) == 0)
       return &devices[i];
+    g_string_append_printf (known, "%s%s", i == 0 ? "" : ", ", devices[i].id);
+  }
+  g_set_error (error, WG_ERROR, WG_ERROR_USAGE, _ ("There is no device profile “%s”. Choose one of: %s."), id,
+               known->str);
   return NULL;
 }
 
@@ -204,7 +209,7 @@ read_device (const StepLine *line)
 {
   const WgDevice **device = line->member;
 
-  *device = find_builtin_device (line->value);
+  *device = find_builtin_device (line->value, line->error);
   return *device != NULL;
 }
 
@@ -514,7 +519,7 @@ format_value (const WgKey *key, const WgKeyParts *parts)
   case WG_KEY_TYPE_CONSTANTS:
     return format_constants (settings->constants);
   case WG_KEY_TYPE_DEVICE:
-    return parts->setup->profile != NULL && find_builtin_device (parts->setup->profile->id) != NULL
+    return parts->setup->profile != NULL && find_builtin_device (parts->setup->profile->id, NULL) != NULL
                ? g_strdup (parts->setup->profile->id)
                : NULL;
   case WG_KEY_TYPE_VIEW:

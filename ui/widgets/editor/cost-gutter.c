@@ -3,12 +3,11 @@
 
 #include "ui/charts/why.h"
 #include "ui/render/scene-cairo.h"
-#include "ui/scene/font.h"
 #include "ui/scene/palette.h"
 
 #include <adwaita.h>
 
-#define BAR_WIDTH 26.0F
+#define WIDTH 42
 #define MARGIN 3.0F
 #define FIGURE_TEXT 10.0F
 /* A line with less of the time gets no bar. */
@@ -33,13 +32,10 @@ wg_cost_gutter_get_share (WgCostGutter *self, uint32_t line)
 void
 wg_cost_gutter_add (WgCostGutter *self, uint32_t line, double share)
 {
-  g_autofree char *widest = wg_why_format_share (1);
   double sum = wg_cost_gutter_get_share (self, line) + share;
 
   g_hash_table_insert (self->shares, GUINT_TO_POINTER (line), g_memdup2 (&sum, sizeof sum));
-  gtk_widget_set_size_request (
-      GTK_WIDGET (self),
-      (int) (BAR_WIDTH + 2 * MARGIN + wg_font_measure (widest, FIGURE_TEXT, WG_FONT_PLAIN)), -1);
+  gtk_widget_set_size_request (GTK_WIDGET (self), WIDTH, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -51,6 +47,7 @@ wg_cost_gutter_clear (WgCostGutter *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+/* The figure lies over the bar, so that the source loses little width. */
 static WgScene *
 draw_share (double share, float width, float height)
 {
@@ -63,15 +60,15 @@ draw_share (double share, float width, float height)
   g_autofree char *figure = wg_why_format_share (share);
 
   wg_scene_add_cell (
-      scene,
-      (WgCell){ .rect = { MARGIN, 2, MAX (roundf (BAR_WIDTH * (float) MIN (share, 1)), 2), height - 4 },
-                .fill = wg_palette_fill (palette, hue),
-                .pattern = WG_HATCHING_LINES,
-                .pattern_colour = hue,
-                .stroke_width = 1,
-                .stroke = hue });
-  wg_scene_add_label (scene,
-                      (WgLabel){ figure, { width, height / 2 }, 1, FIGURE_TEXT, .colour = palette->text });
+      scene, (WgCell){ .rect = { MARGIN, 1, MAX (roundf ((width - MARGIN) * (float) MIN (share, 1)), 2),
+                                 height - 2 },
+                       .fill = wg_palette_pale (palette, hue),
+                       .pattern = WG_HATCHING_LINES,
+                       .pattern_colour = wg_palette_fill (palette, hue),
+                       .stroke_width = 1,
+                       .stroke = hue });
+  wg_scene_add_label (
+      scene, (WgLabel){ figure, { width - MARGIN, height / 2 }, 1, FIGURE_TEXT, .colour = palette->text });
   return scene;
 }
 

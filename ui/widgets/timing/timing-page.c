@@ -40,7 +40,6 @@ struct _WgTimingPage {
   WgChartKind kind;
   gboolean has_gpu;
   gboolean awaits_run;
-  gboolean is_slow;
   gboolean chose_recordings; /* until then, they are shown where there are no times of the user's */
   gboolean shows_recordings;
   gboolean features_recording; /* a lesson has put one before the user's runs */
@@ -64,6 +63,12 @@ find_current (WgTimingPage *self, guint *index)
 {
   return g_ptr_array_find ((GPtrArray *) wg_run_list_get_reports (self->runs),
                            wg_run_list_get_current (self->runs), index);
+}
+
+static const WgChart *
+get_own_chart (WgTimingPage *self)
+{
+  return wg_chart_view_get_chart (wg_chart_card_get_view (self->own_card));
 }
 
 /* Showing */
@@ -94,9 +99,10 @@ choose_explained (WgTimingPage *self)
 {
   WgRunController *runs = wg_panel_get_runs (self);
   const WgRunStatus *status = wg_run_controller_get_status (runs);
+  WgReport *fresh = wg_run_controller_get_fresh_report (runs);
 
-  if (!status->busy)
-    return wg_run_controller_get_fresh_report (runs);
+  if (!status->busy || (status->preview && wg_why_get_estimate (fresh) != NULL))
+    return fresh;
   return status->slow || status->unrelated ? NULL : wg_run_list_get_current (self->runs);
 }
 
@@ -219,10 +225,10 @@ on_runs_changed (WgPanel *panel, WgRunController *runs)
   const WgRunStatus *status = wg_run_controller_get_status (runs);
   WgReport *report = status->busy || status->preview ? NULL : wg_run_controller_get_fresh_report (runs);
 
-  if (self->awaits_run != status->busy || self->is_slow != status->slow)
+  if (self->awaits_run != status->busy ||
+      (self->kind == WG_CHART_WHY && choose_explained (self) != wg_why_get_report (get_own_chart (self))))
     queue_update (self);
   self->awaits_run = status->busy;
-  self->is_slow = status->slow;
   if (status->error != NULL || status->stopped) {
     wg_run_list_forget_current (self->runs);
     queue_update (self);
@@ -251,7 +257,7 @@ static void
 follow_remedy (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *row)
 {
   WgTimingPage *self = WG_TIMING_PAGE (widget);
-  WgChart chart = *wg_chart_view_get_chart (wg_chart_card_get_view (self->own_card));
+  WgChart chart = *get_own_chart (self);
 
   chart.is_live = TRUE;
   wg_remedy_buttons_follow (&chart, g_variant_get_uint32 (row), wg_panel_get_document (self), widget);
