@@ -16,6 +16,7 @@
 #define COLUMN_GAP 32.0F
 #define LEFT_COLUMN_SHARE 0.54F
 #define TWO_COLUMNS_WIDTH 840.0F
+#define TWO_LIVE_COLUMNS_WIDTH 930.0F /* the buttons need room too */
 #define HEADLINE_TEXT 24.0F
 #define NARROW_HEADLINE_TEXT 18.0F
 
@@ -190,7 +191,7 @@ draw (const WgPlot *plot, WgScene *scene, float zoom, float gap)
                        .width = MAX (scene->width / zoom - 2 * SIDE_MARGIN, 1) };
 
   add_top (&page);
-  if (scene->width / zoom >= TWO_COLUMNS_WIDTH)
+  if (scene->width / zoom >= (plot->chart->is_live ? TWO_LIVE_COLUMNS_WIDTH : TWO_COLUMNS_WIDTH))
     add_two_columns (&page, gap);
   else
     add_sections (&page, page.width < WG_WHY_NARROW_WIDTH && plot->chart->is_live ? advice_early : in_order,

@@ -9,7 +9,9 @@
 
 #define WIDTH 42
 #define MARGIN 3.0F
-#define FIGURE_TEXT 10.0F
+#define MIN_TEXT 10.0F
+#define MAX_TEXT 12.0F
+#define TEXT_SHARE 0.72F /* of the line's height */
 /* A line with less of the time gets no bar. */
 #define MIN_SHARE 0.005
 
@@ -67,8 +69,11 @@ draw_share (double share, float width, float height)
                        .pattern_colour = wg_palette_fill (palette, hue),
                        .stroke_width = 1,
                        .stroke = hue });
-  wg_scene_add_label (
-      scene, (WgLabel){ figure, { width - MARGIN, height / 2 }, 1, FIGURE_TEXT, .colour = palette->text });
+  wg_scene_add_label (scene, (WgLabel){ figure,
+                                        { width - MARGIN, height / 2 },
+                                        1,
+                                        CLAMP (height * TEXT_SHARE, MIN_TEXT, MAX_TEXT),
+                                        .colour = palette->text });
   return scene;
 }
 
