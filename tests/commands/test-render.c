@@ -58,6 +58,8 @@ test_each_flag_makes_another_picture (void)
     "matrix-add",
     "matrix-add --view=tiles",
     "matrix-add --view=memory",
+    "matrix-add --view=why",
+    "matrix-add --view=why --dark",
     "matrix-add --dark",
     "matrix-add --high-contrast",
     "matrix-add --scale=1.5",
@@ -105,7 +107,8 @@ static void
 test_a_bad_value_is_explained_and_nothing_is_written (void)
 {
   static const char *const slips[][2] = {
-    { "--view=timing", "mapping, tiles, memory" },
+    { "--view=timing", "mapping, tiles, memory, why" },
+    { "--view=why --frames=2", "no animation" },
     { "--size=10x10", "such as 1920x1080" },
     { "--at=2", "from 0 to 1" },
     { "--frames=-1", "--frames takes" },

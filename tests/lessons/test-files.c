@@ -76,8 +76,11 @@ test_builtin_holds_its_claims (const void *name)
     const WgReport *report = step_runs->runs[WG_SIDE_ORIGINAL]->report;
     g_assert_true (step->destination.finding == WG_N_FINDING_KINDS ||
                    wg_report_has_finding (report, step->destination.finding));
-    g_assert_true (step->bookmark.page != WG_PAGE_TIMING ||
-                   (recording != NULL && wg_recording_covers (recording, report->source_sha256)));
+    if (step->chart == WG_CHART_WHY)
+      g_assert_nonnull (step_runs->runs[step->side]->report->estimate);
+    else
+      g_assert_true (step->bookmark.page != WG_PAGE_TIMING ||
+                     (recording != NULL && wg_recording_covers (recording, report->source_sha256)));
   }
 }
 
@@ -146,6 +149,8 @@ test_damage_is_reported_with_its_line (void)
     { HEAD "kernel: /etc/hostname\n", 4, "holds no kernel" },
     { STEP "blok: 4\n", 5, "“block”" },
     { STEP "block: four\n", 5, "block: 4,3" },
+    { STEP "device: /etc/hostname\n", 5, "Choose one of: h100" },
+    { STEP "\n{estimate busy l3}\n", 6, "“estimate busy l2”" },
     { STEP "let: N\n", 5, "ROWS=3" },
     { STEP "playhead: nan\n", 5, "playhead: 0.5" },
     { STEP "show: both\n", 3, "no mended launch" },

@@ -57,7 +57,7 @@ test_every_step_plays (void)
   g_auto (GStrv) names = wg_catalogue_list ();
   const WgGuideState *state = state_of (window);
 
-  g_assert_cmpuint (g_strv_length (names), ==, 11);
+  g_assert_cmpuint (g_strv_length (names), ==, 13);
   for (char **name = names; *name != NULL; name++) {
     g_autofree char *action = g_strconcat ("lesson.builtin::", *name, NULL);
     act (window, action);
@@ -68,7 +68,9 @@ test_every_step_plays (void)
       g_assert_cmpuint (state->index, ==, i);
       g_assert_true (driver_shows (window, state->step->title));
       g_assert_nonnull (report_of (window));
-      g_assert_true (state->step->bookmark.page != WG_PAGE_TIMING || driver_shows (window, "Recorded on"));
+      g_assert_true (
+          state->step->bookmark.page != WG_PAGE_TIMING ||
+          driver_shows (window, state->step->chart == WG_CHART_WHY ? "estimated share" : "Recorded on"));
       g_assert_true (
           state->step_runs == NULL ||
           wg_report_same_experiment (report_of (window), state->step_runs->runs[state->side]->report));
