@@ -12,6 +12,8 @@
 #include <glib/gi18n.h>
 
 #define NO_FRAMES G_MININT32
+/* The Why page needs no more than a sample, so the checks beside it stop after this long. */
+#define WHY_BUDGET_S 2.0
 
 /* This comes before the run, so that a slip costs no waiting. */
 static GFile *
@@ -144,6 +146,8 @@ wg_command_render (int argc, char **argv)
   /* Only the Why page shows a time. */
   options.job.skip_timing |= !view.shows_why;
   options.job.skips_estimate = !view.shows_why;
+  if (view.shows_why && options.job.run.budget_s == 0)
+    options.job.run.budget_s = WHY_BUDGET_S;
   g_autoptr (WgRun) run = wg_options_run (&options, experiment, &error);
   export.run = run;
   if (run == NULL || !save (&view, export, file, n_frames, &error))

@@ -197,8 +197,9 @@ wg_why_add_bytes (WgWhyColumn *self)
     { wg_part_get_title (WG_PART_L1),
       _ ("The sectors of 32 bytes that hold what the threads ask for. Lanes that want the same sector share it."),
       bytes->l1, caption_cache (self, bytes->l1, bytes->l2), limit == WG_PART_L1 },
-    { wg_part_get_title (WG_PART_L2), _ ("The sectors that L1 lacks, and all that are stored."), bytes->l2,
-      caption_cache (self, bytes->l2, bytes->device_memory), limit == WG_PART_L2 },
+    { wg_part_get_title (WG_PART_L2),
+      _ ("The sectors that L1 lacks, and all that are stored. A store that stays in L2 counts as found."),
+      bytes->l2, caption_cache (self, bytes->l2, bytes->device_memory), limit == WG_PART_L2 },
     { wg_part_get_title (WG_PART_DEVICE_MEMORY), _ ("The sectors that L2 lacks, or has to write back."),
       bytes->device_memory, caption_device_memory (self), limit == WG_PART_DEVICE_MEMORY },
   };

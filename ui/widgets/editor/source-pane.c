@@ -251,7 +251,9 @@ show_cost_caption (WgSourcePane *self, WgLocation chosen)
   g_autofree char *description = cost != NULL ? wg_why_describe_line (cost, get_main_file (self)) : NULL;
   const char *key = _ ("The bars are each line’s estimated share of the time. Click a line for its reason.");
 
-  wg_widget_show_text (self->cost_caption, description != NULL ? description : estimate != NULL ? key : NULL);
+  if (find_costliest_line (self).line == 0)
+    key = NULL;
+  wg_widget_show_text (self->cost_caption, description != NULL ? description : key);
 }
 
 static void
