@@ -201,6 +201,31 @@ test_mistakes_come_first (void)
 }
 
 static void
+test_a_profile_sets_the_device_while_its_file_lasts (void)
+{
+  g_autoptr (GBytes) builtin = g_resources_lookup_data ("/org/warpglass/devices/t4", 0, NULL);
+  g_autoptr (GString) text = g_string_new (g_bytes_get_data (builtin, NULL));
+  g_assert_cmpuint (g_string_replace (text, "NVIDIA T4", "GPU of the <lab>", 0), >, 0);
+  g_autofree char *path = wg_test_write ("lab.ini", text->str, -1);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GKeyFile) work = g_key_file_new ();
+  WgWindow *window = open_why ("vector-add", NULL);
+
+  wg_device_menu_open_profile (GTK_WIDGET (window), file);
+  g_assert_true (says (window, "An estimate for the GPU of the <lab>"));
+
+  wg_window_capture (window, work);
+  driver_activate (window, "launch.device::a100");
+  g_assert_true (wg_window_restore (window, work, NULL));
+  g_assert_true (says (window, "GPU of the <lab>"));
+
+  g_assert_true (g_file_delete (file, NULL, NULL));
+  g_assert_true (wg_window_restore (window, work, NULL));
+  g_assert_true (says (window, "An estimate for the NVIDIA H100"));
+  driver_close (window);
+}
+
+static void
 test_a_file_that_is_no_profile_changes_nothing (void)
 {
   WgWindow *window = driver_open ("vector-add");
@@ -226,6 +251,8 @@ main (int argc, char **argv)
   g_test_add_func ("/why/try-it-sets-a-faster-launch", test_try_it_sets_a_faster_launch);
   g_test_add_func ("/why/a-small-launch-offers-the-large-size", test_a_small_launch_offers_the_large_size);
   g_test_add_func ("/why/mistakes-come-first", test_mistakes_come_first);
+  g_test_add_func ("/why/a-profile-sets-the-device-while-its-file-lasts",
+                   test_a_profile_sets_the_device_while_its_file_lasts);
   g_test_add_func ("/why/a-file-that-is-no-profile-changes-nothing",
                    test_a_file_that_is_no_profile_changes_nothing);
   return driver_run_tests ();

@@ -7,6 +7,7 @@
 #define ROW_HEIGHT 22.0F
 #define BAR_HEIGHT 14.0F
 #define STRONG_BAR_HEIGHT 18.0F
+#define LEAST_MS 1e-4 /* the digits of a shorter time would mean nothing */
 #define NAME_TEXT 13.0F
 #define MAX_NAME_SHARE 0.4F
 /* Notes give way before the longest bar gets less than this share of the room beside the names. */
@@ -64,9 +65,9 @@ explain_part (WgPart part)
 static char *
 format_estimated (double time_ms)
 {
-  g_autofree char *time = wg_estimate_format_ms (time_ms);
+  g_autofree char *time = wg_estimate_format_ms (MAX (time_ms, LEAST_MS));
 
-  return g_strconcat ("≈ ", time, NULL);
+  return g_strconcat (time_ms < LEAST_MS ? "< " : "≈ ", time, NULL);
 }
 
 static int
