@@ -2,9 +2,11 @@
 #include "gpu/jobs/library.h"
 #include "tests/support/support.h"
 #include "tests/window/driver.h"
+#include "ui/charts/why.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/widgets/lesson/lesson-frame.h"
 #include "ui/widgets/lesson/step-dialog.h"
+#include "ui/widgets/timing/chart-card.h"
 
 static const WgGuideState *
 state_of (WgWindow *window)
@@ -49,6 +51,17 @@ open_path (WgWindow *window, const char *path)
   settle (window);
 }
 
+static gboolean
+explains_run (WgWindow *window)
+{
+  WgChartView *view = wg_chart_card_get_view (WG_CHART_CARD (driver_find (window, "own_card")));
+  const WgChart *chart = wg_chart_view_get_chart (view);
+
+  driver_settle (window);
+  return gtk_widget_get_mapped (GTK_WIDGET (view)) && chart->kind == WG_CHART_WHY &&
+         wg_why_get_report (chart) == report_of (window) && report_of (window)->estimate != NULL;
+}
+
 static void
 test_every_step_plays (void)
 {
@@ -68,9 +81,10 @@ test_every_step_plays (void)
       g_assert_cmpuint (state->index, ==, i);
       g_assert_true (driver_shows (window, state->step->title));
       g_assert_nonnull (report_of (window));
-      g_assert_true (
-          state->step->bookmark.page != WG_PAGE_TIMING ||
-          driver_shows (window, state->step->chart == WG_CHART_WHY ? "estimated share" : "Recorded on"));
+      if (state->step->chart == WG_CHART_WHY)
+        g_assert_true (explains_run (window));
+      else
+        g_assert_true (state->step->bookmark.page != WG_PAGE_TIMING || driver_shows (window, "Recorded on"));
       g_assert_true (
           state->step_runs == NULL ||
           wg_report_same_experiment (report_of (window), state->step_runs->runs[state->side]->report));
