@@ -64,9 +64,9 @@ draw_share (double share, float width, float height)
   wg_scene_add_cell (
       scene, (WgCell){ .rect = { MARGIN, 1, MAX (roundf ((width - MARGIN) * (float) MIN (share, 1)), 2),
                                  height - 2 },
-                       .fill = wg_palette_pale (palette, hue),
+                       .fill = wg_palette_fill (palette, hue),
                        .pattern = WG_HATCHING_LINES,
-                       .pattern_colour = wg_palette_fill (palette, hue),
+                       .pattern_colour = wg_colour_fade (hue, 0.6),
                        .stroke_width = 1,
                        .stroke = hue });
   wg_scene_add_label (scene, (WgLabel){ figure,
