@@ -4,6 +4,7 @@
 #include "tests/support/support.h"
 #include "tests/window/driver.h"
 #include "ui/charts/why.h"
+#include "ui/views/base/timeline.h"
 #include "ui/widgets/device-menu.h"
 #include "ui/widgets/editor/code-view.h"
 #include "ui/widgets/editor/cost-gutter.h"
@@ -154,6 +155,9 @@ test_show_me_leads_to_the_line (void)
   press (window, "Show Me");
   g_assert_cmpuint (wg_playback_get_page (playback), ==, wg_memory_view.page);
   g_assert_cmpuint (wg_playback_get_view (playback)->selection.location.line, ==, ATOMIC_LINE);
+  g_assert_cmpint (
+      wg_timeline_find_event (wg_playback_get_stage (playback), wg_playback_get_view (playback))->kind, ==,
+      WG_EVENT_ATOMIC);
   driver_close (window);
 }
 

@@ -19,7 +19,7 @@ choose_move (const WgScript *script, const WgViewState *state, const WgScriptSte
 }
 
 /* The move of a line's turn that wastes the most, looking from the step @first on. That is the one which
- * explains the line's figure in Memory's table. */
+ * explains the line's figure in Memory's table. Of those that waste as much, an atomic costs the most. */
 static uint32_t
 choose_most_wasteful (const WgScript *script, const WgViewState *state, uint32_t first)
 {
@@ -33,10 +33,12 @@ choose_most_wasteful (const WgScript *script, const WgViewState *state, uint32_t
       break;
 
     uint32_t move = choose_move (script, state, step);
-    uint32_t excess = wg_access_cost_count_excess (script, wg_script_move (script, move)->event);
-    if (excess > most) {
+    const WgEvent *event = wg_script_move (script, move)->event;
+    gboolean is_atomic = event->kind == WG_EVENT_ATOMIC;
+    uint32_t rank = 2 * wg_access_cost_count_excess (script, event) + is_atomic;
+    if (rank > most) {
       worst = move;
-      most = excess;
+      most = rank;
     }
   }
   return worst;
