@@ -243,6 +243,17 @@ explain_finding (WgServer *self, const WgLaunch *launch, const WgFinding *findin
                        : g_strdup_printf (_ ("%s, so %s"), cause, finding->message);
 }
 
+gboolean
+wg_server_ignores_pitch (const WgServer *self, const WgLaunch *launch, const WgFinding *finding)
+{
+  WgAllocation *allocation = wg_server_find_subject (self, launch, finding);
+  const WgAllocationDetails *details = allocation == NULL ? NULL : wg_allocation_get_details (allocation);
+  return details != NULL && details->row_bytes != 0 &&
+         (uint64_t) finding->offset % details->pitch >= details->row_bytes &&
+         !is_given (launch, details->pitch) &&
+         !is_given (launch, details->pitch / MAX (details->item_bytes, 1));
+}
+
 char *
 wg_server_explain_leftover (WgServer *self, const WgLaunch *launch, const WgFinding *finding)
 {

@@ -143,17 +143,20 @@ wg_server_note_leftovers (WgServer *self, const WgProgramKernel *kernel, const W
 
   for (guint i = 0; i < made->len; i++) {
     const WgHeldLeftover *held = &g_array_index (made, WgHeldLeftover, i);
-    uint64_t address = launch->arrays[g_array_index (leftovers, WgLeftover, i).array].address;
-    WgAllocation *allocation = wg_device_memory_find (self->memory, address, 0);
+    const WgLeftover *leftover = &g_array_index (leftovers, WgLeftover, i);
+    WgAllocation *allocation =
+        wg_device_memory_find (self->memory, launch->arrays[leftover->array].address, 0);
     if (allocation == NULL)
       continue;
     forget (allocation, held->ranges);
     wg_server_review_pages (self, allocation);
     /* One with no message only echoes a mistake that has been reported. */
-    if (held->finding.message != NULL)
-      hold (allocation, *held, held->ranges);
-    else
+    if (held->finding.message == NULL)
       wg_allocation_get_details (allocation)->is_spoilt = TRUE;
+    else if (wg_server_ignores_pitch (self, launch, &leftover->finding))
+      report (self, allocation, held);
+    else
+      hold (allocation, *held, held->ranges);
   }
 }
 

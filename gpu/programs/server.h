@@ -207,6 +207,9 @@ cudaError_t wg_run_find_fault (const WgRun *run);
 WgReport *wg_server_explain_run (WgServer *self, const WgProgramKernel *kernel, const WgRun *run);
 /* The allocation that @finding is about, or NULL. */
 WgAllocation *wg_server_find_subject (const WgServer *self, const WgLaunch *launch, const WgFinding *finding);
+/* Whether @finding reads between the rows of an allocation, in a kernel that has not been given their pitch.
+ */
+gboolean wg_server_ignores_pitch (const WgServer *self, const WgLaunch *launch, const WgFinding *finding);
 /* The message for the @finding of a leftover, with its cause; or NULL if it only echoes a mistake. */
 char *wg_server_explain_leftover (WgServer *self, const WgLaunch *launch, const WgFinding *finding);
 /* Nothing more is said about the contents of what @launch should have written. */

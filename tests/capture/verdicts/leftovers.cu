@@ -65,6 +65,25 @@ SCENARIO(fetch_the_padding_of_the_last_row) {
   fetch(out + 200 * 32 - 1);
 }
 
+__global__ void twice_by_rows(float *image, int step) { image[blockIdx.x * step + threadIdx.x] *= 2; }
+
+static void double_an_image(bool steps_by_pitch) {
+  float *image;
+  size_t pitch;
+  cudaMallocPitch(&image, &pitch, 30 * sizeof(float), 8);
+  cudaMemcpy2D(image, pitch, host, 120, 120, 8, cudaMemcpyHostToDevice);
+  twice_by_rows<<<8, steps_by_pitch ? 32 : 30>>>(image, steps_by_pitch ? pitch / sizeof(float) : 30);
+  cudaMemcpy2D(host, 120, image, pitch, 120, 8, cudaMemcpyDeviceToHost);
+}
+
+SCENARIO(run_over_into_the_pitch) {
+  double_an_image(true);
+}
+
+SCENARIO(step_by_the_width) {
+  double_an_image(false); // anywhere, uninitialized-read: a pitch of 512 bytes
+}
+
 SCENARIO(leave_the_border_behind) {
   float *scaled = with_unwritten_border(on_device<float>(64)), *again = on_device<float>(64);
   twice<<<1, 64>>>(scaled, again);
