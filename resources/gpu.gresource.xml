@@ -86,6 +86,7 @@
   </gresource>
   <gresource prefix="/org/warpglass/devices">
     <file alias="h100">data/devices/h100.ini</file>
+    <file alias="h200">data/devices/h200.ini</file>
     <file alias="a100">data/devices/a100.ini</file>
     <file alias="t4">data/devices/t4.ini</file>
     <file alias="rtx4090">data/devices/rtx4090.ini</file>
