@@ -12,11 +12,13 @@
 
 #define NS_A_MS 1e6
 #define NS_A_S 1e9
-/* The true time is likely within these factors, for a GPU whose costs were measured and for any other. */
-#define CALIBRATED_DOUBT 1.2
+/* The true time is likely within these factors, for a GPU whose kind of SM was measured and for any other. */
+#define CALIBRATED_DOUBT 1.25
 #define SCALED_DOUBT 1.6
 /* What the model leaves out, such as conflicts among registers, mostly slows a kernel down. */
 #define SLOWER_BY 1.05
+/* Local memory that overflows L2 has been up to three times as slow as the model says. */
+#define LOCAL_MEMORY_DOUBT 2
 /* Blocks whose work differs by more than this have taken it from each other. */
 #define MOST_UNEVENNESS_WITH_TICKETS 1.0
 /* A remedy is a finding too if it gains this much. */
@@ -103,7 +105,8 @@ describe (const WgDemand *demand, const WgTimes *times)
   const WgDevice *device = demand->launch->device;
   WgFigures sum = wg_demand_sum (demand);
   WgEstimate *self = wg_estimate_new ();
-  double doubt = (demand->hardware->is_calibrated ? CALIBRATED_DOUBT : SCALED_DOUBT) + demand->sampling_error;
+  double doubt =
+      (demand->hardware->has_measured_sms ? CALIBRATED_DOUBT : SCALED_DOUBT) + demand->sampling_error;
 
   self->device = g_strdup (device->name);
   self->calibrated = demand->hardware->is_calibrated;
@@ -119,6 +122,7 @@ describe (const WgDemand *demand, const WgTimes *times)
   self->warps_per_sm = times->blocks_at_once * demand->block_warps;
   self->waves = (double) demand->n_blocks / demand->blocks_per_sm / device->n_sms;
   add_parts (self, demand, times, &sum);
+  self->high_ms *= self->limit == WG_PART_LOCAL_MEMORY ? LOCAL_MEMORY_DOUBT : 1;
   add_peaks (self, demand, &sum);
   return self;
 }
@@ -166,6 +170,10 @@ void
 wg_report_set_estimate (WgReport *self, WgEstimate *estimate)
 {
   self->estimate = wg_estimate_ref (estimate);
+  /* A launch that small is for looking at, and nobody waits for it. */
+  if (estimate->limit == WG_PART_LAUNCH)
+    return;
+
   for (guint i = 0; i < estimate->remedies->len; i++) {
     const WgRemedy *remedy = &g_array_index (estimate->remedies, WgRemedy, i);
     WgFindingKind kind = 0;

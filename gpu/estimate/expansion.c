@@ -171,6 +171,20 @@ look_up (const WgPtxInstruction *self, uint32_t type)
   return plain;
 }
 
+/* An instruction has room for 32 bits of one constant. Any other is first moved into registers. */
+static float
+count_constant_moves (const WgPtxInstruction *self)
+{
+  float count = 0;
+  for (const WgPtxOperand *operand = self->operands; operand < self->operands + self->n_operands; operand++) {
+    if (operand->kind == WG_PTX_DOUBLE && (uint32_t) operand->value != 0)
+      count += 2;
+    else if (operand->kind == WG_PTX_FLOAT && operand->value != 0 && wg_instruction_is (self, "mov"))
+      count += 0.5F;
+  }
+  return count;
+}
+
 static WgExpansion
 expand_integer_division (const WgPtxInstruction *self, gboolean reuses_divisor)
 {
@@ -206,5 +220,6 @@ wg_instruction_expand (const WgPtxInstruction *self, const WgRegisterFacts *regi
   }
 
   WgExpansion expansion = look_up (self, type);
+  expansion.instructions += count_constant_moves (self);
   return is_merged (self, registers, type) ? (WgExpansion){ .flops = expansion.flops } : expansion;
 }

@@ -73,8 +73,11 @@ wg_hardware_init_scaled (WgHardware *self, const WgDevice *device, GError **erro
     return FALSE;
   }
 
-  const WgDevice *known = wg_device_find (WG_DEFAULT_DEVICE, NULL);
+  const WgDevice *known = wg_device_list (&(uint32_t){ 0 });
+  while (known->costs == NULL)
+    known++;
   begin (self, device);
+  self->has_measured_sms = device->compute_capability == known->compute_capability;
   for (WgCost cost = 0; cost < WG_N_COSTS; cost++)
     self->ns[cost] = known->costs->of[cost] * find_scale (cost, device, known);
   return TRUE;
@@ -95,7 +98,7 @@ wg_hardware_init (WgHardware *self, const WgDevice *device, GError **error)
     return wg_hardware_init_scaled (self, device, error);
 
   begin (self, device);
-  self->is_calibrated = TRUE;
+  self->is_calibrated = self->has_measured_sms = TRUE;
   memcpy (self->ns, costs->of, sizeof self->ns);
   return TRUE;
 }

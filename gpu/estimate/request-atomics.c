@@ -7,6 +7,8 @@
 /* Of the tries of two warps that update the same floats in shared memory, about this share spoil each other.
  */
 #define CLASHING_SHARE 0.3
+/* No more warps than this are between their read and their swap at once. */
+#define MOST_CLASHING_WARPS 8
 
 /* How many lanes before @lane have an address that is the same in the bits of @mask. */
 static uint32_t
@@ -43,8 +45,9 @@ wg_request_price_shared_atomic (WgRequest *self, uint32_t broadcast_passes)
 
   /* Any other is a loop that reads, adds and swaps, until no other thread has come between. */
   double n_addresses = (double) (last->highest - last->lowest) / self->bytes + 1;
-  double rounds = passes * (1 + CLASHING_SHARE * (self->meter->block->n_warps - 1) *
-                                    MIN (wg_lanes_count (self->lanes) / n_addresses, 1));
+  double rounds =
+      passes * (1 + CLASHING_SHARE * (MIN (self->meter->block->n_warps, MOST_CLASHING_WARPS) - 1) *
+                        MIN (wg_lanes_count (self->lanes) / n_addresses, 1));
   wg_request_charge (self, WG_UNIT_L1, rounds * ns[WG_COST_SHARED_RETRY]);
   double latency_ns = passes * (3 * ns[WG_COST_SHARED_LATENCY] + ns[WG_COST_BRANCH_LATENCY]);
   self->sum->wait_ns += self->weight * latency_ns;

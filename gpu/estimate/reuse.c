@@ -150,11 +150,9 @@ static double
 count_pieces_moved (const Reuse *self, uint32_t index, double window, double miss_chance)
 {
   const WgStreamFigures *stream = &self->streams[index];
-  gboolean is_scattered = self->sm->streams[index].is_scattered;
   if (is_local (self, index))
-    return MIN (is_scattered ? INFINITY : stream->touches + stream->refetches, stream->requests) *
-           miss_chance;
-  if (!is_scattered)
+    return stream->requests * miss_chance;
+  if (!self->sm->streams[index].is_scattered)
     return MIN (find_footprint (self, index, window) * self->n_blocks / window + stream->refetches,
                 MAX (stream->requests, stream->touches));
 
@@ -169,10 +167,9 @@ price (const Reuse *self, uint32_t index, double pieces)
   const WgStreamFigures *stream = &self->streams[index];
   const double *ns = self->sm->ns;
   double footprint = MAX (find_footprint (self, index, self->n_blocks), 1);
-  double chunks_a_piece = self->sm->streams[index].is_scattered
-                              ? 1
-                              : MIN (stream->lines / stream->touches,
-                                     find_span (self, index) * WG_PIECE_BYTES / CHUNK_BYTES / footprint);
+  double chunks_a_piece = self->sm->streams[index].is_scattered ? 1 : stream->lines / stream->touches;
+  if (!self->sm->streams[index].is_scattered && !is_local (self, index))
+    chunks_a_piece = MIN (chunks_a_piece, find_span (self, index) * WG_PIECE_BYTES / CHUNK_BYTES / footprint);
   return (WgStreamTraffic){ pieces,
                             pieces * (ns[WG_COST_MEMORY_PIECE] + chunks_a_piece * ns[WG_COST_MEMORY_CHUNK]) };
 }
@@ -192,8 +189,10 @@ adjust_stores (const Reuse *self, WgStreamTraffic *traffic, double kept_pieces)
   for (uint32_t i = 1; i < self->sm->n_streams; i += 2) {
     if (traffic[i].pieces == 0)
       continue;
-    gboolean is_partial = self->streams[i].bytes < FULL_SHARE * WG_PIECE_BYTES * traffic[i].pieces;
-    double share = written_share * (is_partial && traffic[i - 1].pieces < traffic[i].pieces / 2 ? 2 : 1);
+    double n_filled = is_local (self, i) ? self->streams[i].requests : traffic[i].pieces;
+    gboolean is_partial = self->streams[i].bytes < FULL_SHARE * WG_PIECE_BYTES * n_filled;
+    gboolean is_read_anyway = !is_local (self, i) && traffic[i - 1].pieces >= traffic[i].pieces / 2;
+    double share = written_share * (is_partial && !is_read_anyway ? 2 : 1);
     double turns = traffic[i].pieces * written_share * MIN (loaded / stored, 1);
     traffic[i] = (WgStreamTraffic){ traffic[i].pieces * share,
                                     traffic[i].busy_ns * share + turns * self->sm->ns[WG_COST_MEMORY_TURN] };

@@ -81,7 +81,7 @@ test_bad_usage_says_what_to_do (void)
     { "matrix-ad", NULL, "Did you mean “matrix-add”?" },
     { "--json", NULL, "Name one kernel" },
     { "matrix-add", "--engine=cpu", "Did you mean “gpu”?" },
-    { "matrix-add", "--device=h1", "h100, a100" },
+    { "matrix-add", "--device=h1", "h100, h200, a100" },
     { "matrix-add", "--block=a", "--block: “a” is not a number" },
     { "matrix-add", "--set=ROWS", "NAME=VALUE" },
     { "matrix-add", "--set=ROW=3", "Did you mean “ROWS”?" },
