@@ -39,7 +39,19 @@ show_shared_read (uint32_t stride)
   return show;
 }
 
-/* Those above the legend, which has one, and so above the table too. */
+static gboolean
+lies_on_matrix (const Show *show, WgRect rect)
+{
+  for (uint32_t i = 0; i < show->scene->hits->len; i++) {
+    const WgHit *hit = &g_array_index (show->scene->hits, WgHit, i);
+
+    if (hit->target.kind == WG_PICK_ELEMENT && wg_rect_contains (hit->rect, wg_rect_centre (rect)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Those among the banks or sectors: above the legend, which has one, and so above the table too. */
 static uint32_t
 count_wasted (const Show *show)
 {
@@ -49,7 +61,8 @@ count_wasted (const Show *show)
   for (uint32_t i = 0; i < show->scene->items->len; i++) {
     const WgItem *item = &g_array_index (show->scene->items, WgItem, i);
 
-    count += item->kind == WG_ITEM_CELL && item->cell.pattern == WG_HATCHING_LINES && item->cell.rect.y < end;
+    count += item->kind == WG_ITEM_CELL && item->cell.pattern == WG_HATCHING_LINES &&
+             item->cell.rect.y < end && !lies_on_matrix (show, item->cell.rect);
   }
   /* The meter lies on waste too. */
   return count - 1;
@@ -241,6 +254,9 @@ test_each_lane_has_its_index_above_it (void)
 {
   g_autoptr (Show) show = show_strided_read (100);
 
+  /* The lanes have a tall sheet's whole width. */
+  show->viewport = (WgViewport){ .width = 1000, .height = 1800, .text_scale = 1 };
+  show_draw (show);
   g_assert_cmpfloat_with_epsilon (show_find_label (show, "300")->at.x,
                                   show_find_target (show, WG_PICK_THREAD, 3).x, 5);
 }

@@ -23,6 +23,7 @@ typedef struct {
   float small_size; /* of legends and axes */
   float spacing;    /* between the parts of the picture */
   gboolean titled;
+  gboolean is_compared; /* it lies beside another picture */
   WgSheetScales shared; /* those of the picture beside this one */
   WgSheetScales own;    /* what this one was drawn with */
 } WgSheet;

@@ -13,14 +13,18 @@ wg_view_has_picture (const WgStage *stage, const WgViewState *state)
   return stage->run->maps != NULL && (state->view->timeline->spans_grid || stage->script != NULL);
 }
 
+/* @shared is NULL for a picture that stands alone. */
 static WgSheet
-draw_sheet (const WgStage *stage, const WgViewState *state, const WgViewport *viewport, WgSheetScales shared)
+draw_sheet (const WgStage *stage, const WgViewState *state, const WgViewport *viewport,
+            const WgSheetScales *shared)
 {
   WgSheet sheet = wg_sheet_new (viewport);
   const WgReport *report = stage->run->report;
   gboolean ran = stage->run->maps != NULL;
 
-  sheet.shared = shared;
+  sheet.is_compared = shared != NULL;
+  if (shared != NULL)
+    sheet.shared = *shared;
   if (viewport->titled) {
     g_autofree char *caption = ran ? wg_view_caption (stage, state) : NULL;
     wg_sheet_add_title (&sheet, report, caption);
@@ -40,7 +44,7 @@ draw_sheet (const WgStage *stage, const WgViewState *state, const WgViewport *vi
 WgScene *
 wg_view_draw (const WgStage *stage, const WgViewState *state, const WgViewport *viewport)
 {
-  return draw_sheet (stage, state, viewport, (WgSheetScales){ 0 }).scene;
+  return draw_sheet (stage, state, viewport, NULL).scene;
 }
 
 WgScene *
@@ -50,9 +54,9 @@ wg_view_draw_beside (const WgStage *stage, const WgViewState *state, const WgVie
   if (other == NULL || !state->view->shares_scales)
     return wg_view_draw (stage, state, viewport);
 
-  WgSheet trial = draw_sheet (other, other_state, viewport, (WgSheetScales){ 0 });
+  WgSheet trial = draw_sheet (other, other_state, viewport, &(WgSheetScales){ 0 });
   wg_scene_free (trial.scene);
-  return draw_sheet (stage, state, viewport, trial.own).scene;
+  return draw_sheet (stage, state, viewport, &trial.own).scene;
 }
 
 char *

@@ -6,6 +6,8 @@
 
 #define SMALLEST_TEXT 7.5F
 #define INDEX_LINE 1.2F
+/* In sizes of the text: a meter this wide has its words beside the bar. */
+#define WIDE_METER 32
 
 static WgRect
 lane_rect (const WgDiagram *self, uint32_t lane)
@@ -156,6 +158,31 @@ wg_diagram_draw_indices (WgDiagram *self)
   }
 }
 
+float
+wg_diagram_measure_lane_numbers (const WgDiagram *self, float width)
+{
+  float room = ceilf (width / WG_WARP_LANES) - 3;
+
+  return floorf (wg_font_fit ("00", self->sheet->text_size, WG_FONT_PLAIN, room)) < SMALLEST_TEXT
+             ? roundf (index_size (self) * INDEX_LINE)
+             : 0;
+}
+
+void
+wg_diagram_draw_lane_numbers (WgDiagram *self)
+{
+  const uint32_t numbered[] = { 0, 8, 16, 24, 31 };
+  float size = index_size (self);
+
+  for (uint32_t i = 0; i < G_N_ELEMENTS (numbered); i++) {
+    WgRect rect = lane_rect (self, numbered[i]);
+    float align = (float) numbered[i] / (WG_WARP_LANES - 1);
+
+    wg_sheet_add_remark (self->sheet, wg_scene_printf (self->sheet->scene, "%u", numbered[i]),
+                         (WgPoint){ rect.x + rect.width * align, rect.y - size * 0.75F }, align, size, 0);
+  }
+}
+
 void
 wg_diagram_link_lane (WgDiagram *self, uint32_t lane, WgPoint to, WgColour colour)
 {
@@ -204,25 +231,60 @@ wg_diagram_waste_cell (const WgSheet *sheet, WgRect rect)
                    .pattern_colour = wg_colour_fade (palette->warning, 0.55) };
 }
 
+WgCell
+wg_diagram_unused_cell (const WgSheet *sheet, WgRect rect)
+{
+  WgCell cell = wg_diagram_waste_cell (sheet, rect);
+
+  cell.fill = wg_colour_mix (cell.fill, sheet->palette->warning, 0.12);
+  return cell;
+}
+
+WgColour
+wg_diagram_used_colour (const WgDiagram *self)
+{
+  return wg_colour_mix (self->sheet->palette->background, self->hue, 0.9);
+}
+
+float
+wg_diagram_subheading_height (const WgSheet *sheet)
+{
+  return roundf (sheet->text_size * 1.6F);
+}
+
+void
+wg_diagram_draw_subheading (WgDiagram *self, WgRect room, const char *title, const char *detail)
+{
+  room.height = self->sheet->text_size * 1.2F;
+  wg_sheet_draw_heading (self->sheet, room, title, detail);
+}
+
+float
+wg_diagram_meter_height (const WgSheet *sheet, float width)
+{
+  return sheet->text_size * (width >= WIDE_METER * sheet->text_size ? 1.8F : 2.7F);
+}
+
 void
 wg_diagram_draw_meter (WgDiagram *self, WgRect room, double useful, const char *text)
 {
   WgSheet *sheet = self->sheet;
+  gboolean has_two_lines = room.height > 2.5F * sheet->text_size;
   float height = roundf (sheet->small_size);
-  WgRect bar = { roundf (room.x), roundf (room.y + (room.height - height) / 2), roundf (room.width * 0.3F),
-                 height };
+  WgRect bar = { roundf (room.x), roundf (room.y + (room.height / (has_two_lines ? 2 : 1) - height) / 2),
+                 roundf (room.width * (has_two_lines ? 1 : 0.3F)), height };
   WgCell waste = wg_diagram_waste_cell (sheet, bar);
-  float left = bar.x + bar.width + sheet->small_size;
+  WgPoint at = { bar.x + bar.width + sheet->small_size, wg_rect_centre (bar).y };
+  float size = sheet->text_size;
 
+  if (has_two_lines) {
+    at = (WgPoint){ bar.x, room.y + room.height * 0.75F };
+    size = MAX (wg_font_fit (text, size, WG_FONT_PLAIN, room.width - 2), size * 0.7F);
+  }
   waste.radius = 3;
   wg_scene_add_cell (sheet->scene, waste);
   bar.width = MAX (bar.width * (float) useful, 2);
   wg_scene_fill (sheet->scene, bar, MIN (3, bar.width / 2), self->hue);
-  wg_scene_add_label (sheet->scene, (WgLabel){ text,
-                                               { left, wg_rect_centre (bar).y },
-                                               0,
-                                               sheet->text_size,
-                                               room.x + room.width - left,
-                                               WG_FONT_PLAIN,
+  wg_scene_add_label (sheet->scene, (WgLabel){ text, at, 0, size, room.x + room.width - at.x, WG_FONT_PLAIN,
                                                sheet->palette->text });
 }

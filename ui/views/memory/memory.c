@@ -20,6 +20,12 @@
 #define ROWS_WHEN_NARROW 3
 /* In sizes of the text: a diagram this tall has room for the indices. */
 #define ROOMY_DIAGRAM 20
+/* Under a matrix, the lanes and their sectors need this many sizes of the text. */
+#define LEAST_SECTORS_HEIGHT 14
+/* Beside them, it takes this share of the width. */
+#define MATRIX_SHARE 0.5F
+/* A sheet that is fewer sizes of the text tall is short of room for a matrix. */
+#define LOW_SHEET 38
 
 static void
 add_legend (WgDiagram *self)
@@ -28,10 +34,12 @@ add_legend (WgDiagram *self)
   gboolean is_shared = self->access.array->space == WG_SPACE_SHARED;
   gboolean is_load = self->access.event->kind == WG_EVENT_LOAD;
   const char *unused = is_load ? _ ("fetched, not used") : _ ("not written");
+  WgColour pale = wg_colour_mix (palette->background, self->hue, palette->tint + 0.12);
   const WgLegendEntry entries[] = {
-    { { .fill = wg_colour_mix (palette->background, self->hue, palette->tint + 0.12) }, _ ("for one lane") },
+    { { .fill = is_shared ? pale : wg_diagram_used_colour (self) }, _ ("for one lane") },
     { { .radius = 8, .fill = self->hue }, is_shared && is_load ? _ ("broadcast") : _ ("for several") },
-    { wg_diagram_waste_cell (self->sheet, (WgRect){ 0 }), is_shared ? _ ("conflict: has to wait") : unused },
+    { (is_shared ? wg_diagram_waste_cell : wg_diagram_unused_cell) (self->sheet, (WgRect){ 0 }),
+      is_shared ? _ ("conflict: has to wait") : unused },
     { { .stroke_width = 1, .stroke = palette->faint }, _ ("inactive lane") },
   };
 
@@ -57,6 +65,80 @@ add_heading (WgDiagram *self, WgTense tense)
   wg_sheet_take_top (self->sheet, self->sheet->spacing / 2);
 }
 
+/* The lanes across the top of @room, and under them the banks or the sectors. */
+static void
+draw_linked_lanes (WgDiagram *self, WgRect room)
+{
+  WgSheet *sheet = self->sheet;
+  float gutter = roundf (sheet->small_size * 4);
+  float width = MAX (room.width - gutter, WG_WARP_LANES);
+  float indices =
+      room.height >= ROOMY_DIAGRAM * sheet->text_size ? wg_diagram_measure_indices (self, width) : 0;
+  float numbers = wg_diagram_measure_lane_numbers (self, width);
+  float above = MAX (indices, numbers);
+
+  self->lanes = (WgRect){ room.x + gutter, roundf (room.y + above + 2), width,
+                          roundf (MIN (width / WG_WARP_LANES + 4, room.height / 6)) };
+  WgRect below = { self->lanes.x, self->lanes.y + self->lanes.height, width,
+                   MAX (room.height - above - self->lanes.height - 2, 5 * sheet->text_size) };
+  if (self->access.served != 0 && self->access.array->space == WG_SPACE_SHARED)
+    wg_diagram_draw_banks (self, below);
+  else if (self->access.served != 0)
+    wg_diagram_draw_sectors (self, below);
+  else
+    wg_sheet_add_status (
+        sheet, _ ("Nothing reaches memory"),
+        _ ("Every lane's address is out of bounds or misaligned, so the simulator skips this access."));
+  wg_diagram_draw_lanes (self);
+  if (indices > 0)
+    wg_diagram_draw_indices (self);
+  else if (numbers > 0)
+    wg_diagram_draw_lane_numbers (self);
+  wg_diagram_add_side_label (self, _ ("lane"), wg_rect_centre (self->lanes).y);
+}
+
+/* Whether the matrix goes above the lanes, and not beside them: whichever gives it the larger cells. That is
+ * settled for all of the block's buffers together, so that the parts keep their places as it plays. Two
+ * pictures that are compared both have it beside, unless they are narrow. */
+static gboolean
+is_stacked (WgDiagram *self, WgRect frame)
+{
+  WgSheet *sheet = self->sheet;
+  WgRect beside = { 0, 0, frame.width * MATRIX_SHARE, frame.height };
+  WgRect above = { 0, 0, frame.width, frame.height - LEAST_SECTORS_HEIGHT * sheet->text_size };
+
+  if (sheet->is_compared)
+    return frame.width < frame.height;
+  return wg_diagram_measure_matrix_cells (self, above) >= wg_diagram_measure_matrix_cells (self, beside);
+}
+
+static void
+draw_matrix_and_sectors (WgDiagram *self, WgRect frame, WgRect picture)
+{
+  WgSheet *sheet = self->sheet;
+  gboolean stacks = is_stacked (self, frame);
+  WgRect matrix = picture;
+  WgRect sectors = picture;
+
+  if (stacks) {
+    matrix.height =
+        MAX (frame.height - LEAST_SECTORS_HEIGHT * sheet->text_size, frame.height / 3) * self->zoom;
+    matrix.height = MIN (matrix.height, wg_diagram_measure_matrix_height (self, matrix));
+    sectors.y += matrix.height;
+    sectors.height -= matrix.height;
+  } else {
+    matrix.width = roundf (picture.width * MATRIX_SHARE);
+    sectors.x += matrix.width + sheet->spacing;
+    sectors.width -= matrix.width + sheet->spacing;
+  }
+
+  wg_diagram_draw_sectors_heading (self, sectors);
+  sectors.y += wg_diagram_subheading_height (sheet);
+  sectors.height -= wg_diagram_subheading_height (sheet);
+  draw_linked_lanes (self, sectors);
+  wg_diagram_draw_matrix (self, matrix);
+}
+
 static void
 draw_access (WgDiagram *self, WgTense tense)
 {
@@ -71,28 +153,13 @@ draw_access (WgDiagram *self, WgTense tense)
   WgPlacement placement =
       wg_camera_place (&self->state->cameras[self->state->view->page], &sheet->scene->lens, frame.width);
   WgRect picture = wg_placement_rect (placement, 0, 0, frame.width, frame.height);
-  float gutter = roundf (sheet->small_size * 4);
-  float width = MAX (picture.width - gutter, WG_WARP_LANES);
-  float indices =
-      picture.height >= ROOMY_DIAGRAM * sheet->text_size ? wg_diagram_measure_indices (self, width) : 0;
-
-  self->lanes = (WgRect){ picture.x + gutter, roundf (picture.y + indices + 2), width,
-                          roundf (MIN (width / WG_WARP_LANES + 4, picture.height / 6)) };
-  WgRect below = { self->lanes.x, self->lanes.y + self->lanes.height, width,
-                   MAX (picture.height - indices - self->lanes.height - 2, 5 * sheet->text_size) };
   uint32_t outer = wg_scene_push_clip (sheet->scene, wg_rect_inset (frame, -3));
-  if (self->access.served != 0 && self->access.array->space == WG_SPACE_SHARED)
-    wg_diagram_draw_banks (self, below);
-  else if (self->access.served != 0)
-    wg_diagram_draw_sectors (self, below);
+
+  self->zoom = (float) placement.scale;
+  if (self->access.served != 0 && self->access.array->space != WG_SPACE_SHARED)
+    draw_matrix_and_sectors (self, frame, picture);
   else
-    wg_sheet_add_status (
-        sheet, _ ("Nothing reaches memory"),
-        _ ("Every lane's address is out of bounds or misaligned, so the simulator skips this access."));
-  wg_diagram_draw_lanes (self);
-  if (indices > 0)
-    wg_diagram_draw_indices (self);
-  wg_diagram_add_side_label (self, _ ("lane"), wg_rect_centre (self->lanes).y);
+    draw_linked_lanes (self, picture);
   wg_scene_pop_clip (sheet->scene, outer);
 }
 
@@ -105,16 +172,35 @@ add_rule (WgSheet *sheet)
                  sheet->palette->neutral);
 }
 
+/* Two low pictures side by side need the strip's room for their matrices, unless lanes diverge or there are
+ * banks to show. */
+static gboolean
+has_strip (const WgDiagram *self)
+{
+  const GArray *findings = self->stage->run->report->findings;
+
+  for (uint32_t i = 0; i < findings->len; i++)
+    if (g_array_index (findings, WgFinding, i).kind == WG_FINDING_DIVERGENCE)
+      return TRUE;
+  for (uint32_t array = 0; array < self->script->launch->n_arrays; array++)
+    if (wg_script_is_shared (self->script, array))
+      return TRUE;
+  return !self->sheet->is_compared || self->sheet->area.height >= LOW_SHEET * self->sheet->text_size;
+}
+
 static void
 draw_table_and_strip (WgDiagram *self)
 {
   WgSheet *sheet = self->sheet;
   g_autoptr (GArray) lines = wg_waste_rank_lines (self->stage->run->report);
   WgRect table;
-  WgRect strip;
+  WgRect strip = { 0 };
+  gboolean shows_strip = has_strip (self);
 
-  if (sheet->area.width >= WIDE_SHEET * sheet->text_size &&
-      sheet->area.height < TALL_SHEET * sheet->text_size) {
+  if (!shows_strip) {
+    table = wg_sheet_take_bottom (sheet, wg_diagram_table_height (sheet, MIN (lines->len, ROWS_WHEN_NARROW)));
+  } else if (sheet->area.width >= WIDE_SHEET * sheet->text_size &&
+             sheet->area.height < TALL_SHEET * sheet->text_size) {
     table = strip = wg_sheet_take_bottom (sheet, MIN (sheet->area.height * 0.33F, 18 * sheet->text_size));
     table.width = table.width * 0.52F;
     strip.x += table.width + 2 * sheet->spacing;
@@ -129,7 +215,7 @@ draw_table_and_strip (WgDiagram *self)
   }
   add_rule (sheet);
   wg_diagram_draw_table (self, table, lines);
-  if (self->access.event != NULL)
+  if (self->access.event != NULL && shows_strip)
     wg_diagram_draw_strip (self, strip);
 }
 
@@ -201,6 +287,7 @@ const WgView wg_memory_view = {
   .page = 2,
   .summary = WG_SUMMARY_WASTE,
   .draw = draw,
+  .shares_scales = TRUE,
   .caption = caption,
   .describe = describe,
   .tooltip = wg_gesture_tooltip,

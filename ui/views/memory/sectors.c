@@ -1,21 +1,27 @@
-/* An access to global memory: the sectors that it fetches, and which of their bytes the lanes asked for. */
+/* An access to global memory, in the order of its addresses: the sectors that it fetches, the gaps between
+ * them, and which of their bytes the lanes asked for. Sectors stand upright and keep their size, so the area
+ * that they cover is the bytes that move. */
+#include "ui/views/memory/course.h"
 #include "ui/views/memory/diagram.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* More sectors than this are drawn upright, to fit side by side. */
-#define MOST_LYING_SECTORS 8
-/* This many sectors are as wide as the row of lanes, so that consecutive floats lie straight under their
- * lanes. */
-#define FEWEST_SLOTS 4
+/* The band is as wide as this many sectors, which leaves room for gaps among 32 of them. */
+#define BAND_SECTORS 48
+/* The least of a gap that is shortened, as a share of a sector's width. */
+#define NARROWEST_GAP 0.3F
+/* In sizes of the text. */
+#define TALLEST_SECTOR 20
 
 typedef struct {
   int64_t numbers[WG_WARP_LANES]; /* ascending */
-  WgRect rects[WG_WARP_LANES];
+  float lefts[WG_WARP_LANES];
   uint32_t count;
   uint32_t word_bytes;
-  gboolean are_upright;
+  WgRect band;
+  float pitch;
+  gboolean is_to_scale; /* no gap is shortened */
 } Sectors;
 
 static int
@@ -25,75 +31,31 @@ compare_numbers (const void *a, const void *b)
 }
 
 static uint32_t
-find_sector (const Sectors *sectors, int64_t address)
+find_sector (const int64_t *numbers, uint32_t count, int64_t address)
 {
   uint32_t i = 0;
 
-  while (i < sectors->count && sectors->numbers[i] != address / WG_SECTOR_BYTES)
+  while (i < count && numbers[i] != address / WG_SECTOR_BYTES)
     i++;
   return i;
 }
 
-static Sectors
-list_sectors (const WgAccessCost *access)
+uint32_t
+wg_diagram_list_sectors (const WgDiagram *self, int64_t numbers[WG_WARP_LANES])
 {
-  Sectors sectors = { .word_bytes = MIN (access->event->bytes, wg_element_bytes (access->array->element)) };
+  uint32_t count = 0;
 
-  WG_FOR_EACH_LANE (lane, access->served)
-    if (find_sector (&sectors, access->addresses[lane]) == sectors.count)
-      sectors.numbers[sectors.count++] = access->addresses[lane] / WG_SECTOR_BYTES;
-  qsort (sectors.numbers, sectors.count, sizeof sectors.numbers[0], compare_numbers);
-  sectors.are_upright = sectors.count > MOST_LYING_SECTORS;
-  return sectors;
+  WG_FOR_EACH_LANE (lane, self->access.served)
+    if (find_sector (numbers, count, self->access.addresses[lane]) == count)
+      numbers[count++] = self->access.addresses[lane] / WG_SECTOR_BYTES;
+  qsort (numbers, count, sizeof numbers[0], compare_numbers);
+  return count;
 }
 
-static gboolean
-follows_gap (const Sectors *sectors, uint32_t i)
+uint32_t
+wg_diagram_find_lanes_at (const WgDiagram *self, int64_t address)
 {
-  return i > 0 && sectors->numbers[i] != sectors->numbers[i - 1] + 1;
-}
-
-/* Under the lanes that are @served, as nearly as they fit. */
-static void
-place_sectors (Sectors *sectors, WgRect band, uint32_t served)
-{
-  float slot =
-      band.width /
-      (float) MAX (sectors->count, sectors->are_upright ? 16 : CLAMP (sectors->word_bytes, 1, FEWEST_SLOTS));
-  float near = sectors->are_upright ? MAX (1, slot * 0.06F) : 4;
-  float far = sectors->are_upright ? slot * 0.22F : 18;
-  float gaps = 0;
-
-  for (uint32_t i = 1; i < sectors->count; i++)
-    gaps += follows_gap (sectors, i) ? far : near;
-
-  float width = MIN (slot, (band.width - 2 - gaps) / (float) sectors->count);
-  float length = gaps + width * (float) sectors->count;
-  float middle = (float) (wg_lanes_first (served) + WG_WARP_LANES - (uint32_t) __builtin_clz (served)) / 2;
-  float x = band.x + MAX (MIN (middle * band.width / WG_WARP_LANES - length / 2, band.width - 2 - length), 0);
-  for (uint32_t i = 0; i < sectors->count; i++) {
-    x += i == 0 ? 0 : (follows_gap (sectors, i) ? far : near);
-    sectors->rects[i] = (WgRect){ roundf (x), band.y, roundf (x + width) - roundf (x), band.height };
-    x += width;
-  }
-}
-
-/* The part of a sector that holds @bytes from @offset on. */
-static WgRect
-cut_sector (const Sectors *sectors, uint32_t i, int64_t offset, uint32_t bytes)
-{
-  WgRect rect = wg_rect_inset (sectors->rects[i], 1.5F);
-  float *start = sectors->are_upright ? &rect.y : &rect.x;
-  float *length = sectors->are_upright ? &rect.height : &rect.width;
-
-  *start += *length * (float) offset / WG_SECTOR_BYTES;
-  *length *= (float) bytes / WG_SECTOR_BYTES;
-  return wg_rect_inset (rect, *length >= 5 ? 0.5F : 0);
-}
-
-static uint32_t
-find_lanes_at (const WgAccessCost *access, int64_t address)
-{
+  const WgAccessCost *access = &self->access;
   uint32_t lanes = 0;
 
   WG_FOR_EACH_LANE (lane, access->served)
@@ -102,73 +64,162 @@ find_lanes_at (const WgAccessCost *access, int64_t address)
   return lanes;
 }
 
-static void
-draw_sector (WgDiagram *self, const Sectors *sectors, uint32_t i)
+const char *
+wg_diagram_describe_sector (WgDiagram *self, int64_t start)
 {
-  WgScene *scene = self->sheet->scene;
-  int64_t start = sectors->numbers[i] * WG_SECTOR_BYTES;
   uint32_t bytes = self->access.event->bytes;
   uint32_t used = 0;
   g_autofree char *first = wg_array_format_element (self->access.array, start);
 
   for (uint32_t offset = 0; offset < WG_SECTOR_BYTES; offset += bytes)
-    used += find_lanes_at (&self->access, start + offset) != 0 ? bytes : 0;
-  wg_scene_outline (scene, sectors->rects[i], 3, 1, self->sheet->palette->dim);
-  wg_scene_add_tooltip (scene, sectors->rects[i],
-                        wg_scene_printf (scene,
-                                         _ ("The sector from %s on. Of its 32 bytes this access uses %u."),
-                                         first, used));
+    used += wg_diagram_find_lanes_at (self, start + offset) != 0 ? bytes : 0;
+  return wg_scene_printf (self->sheet->scene,
+                          _ ("The sector from %s on. Of its 32 bytes this access uses %u."), first, used);
+}
 
-  for (uint32_t offset = 0; offset < WG_SECTOR_BYTES;) {
-    uint32_t lanes = find_lanes_at (&self->access, start + offset);
-    uint32_t length = lanes != 0 ? bytes : sectors->word_bytes;
-    WgRect rect = cut_sector (sectors, i, offset, length);
+/* The sectors that are passed over before the @i-th. */
+static int64_t
+gap_before (const Sectors *sectors, uint32_t i)
+{
+  return i > 0 ? sectors->numbers[i] - sectors->numbers[i - 1] - 1 : 0;
+}
 
-    if (lanes != 0)
-      wg_diagram_draw_word (self,
-                            (WgCell){ .rect = rect,
-                                      .radius = 1.5F,
-                                      .fill = wg_colour_mix (self->sheet->palette->background, self->hue,
-                                                             self->sheet->palette->tint + 0.12),
-                                      /* Too small for a number, it must still show among the hatching. */
-                                      .stroke_width = sectors->are_upright ? 1 : 0,
-                                      .stroke = self->hue },
-                            lanes);
-    else
-      wg_scene_add_cell (scene, wg_diagram_waste_cell (self->sheet, rect));
-    offset += length;
+/* In the middle of the band. Gaps that do not fit are all shortened in proportion. */
+static void
+place_sectors (Sectors *sectors)
+{
+  float count = (float) sectors->count;
+  float skipped = (float) (sectors->numbers[sectors->count - 1] - sectors->numbers[0] + 1 - sectors->count);
+  float n_gaps = 0;
+
+  for (uint32_t i = 1; i < sectors->count; i++)
+    n_gaps += gap_before (sectors, i) > 0 ? 1 : 0;
+  sectors->pitch = sectors->band.width / BAND_SECTORS;
+  sectors->is_to_scale = count + skipped <= BAND_SECTORS;
+
+  float slot = sectors->is_to_scale ? floorf ((BAND_SECTORS - count - skipped) / 2) : 0;
+  float shared = BAND_SECTORS - count - n_gaps * NARROWEST_GAP;
+  for (uint32_t i = 0; i < sectors->count; i++) {
+    float gap = (float) gap_before (sectors, i);
+
+    slot += sectors->is_to_scale || gap == 0 ? gap : NARROWEST_GAP + shared * gap / skipped;
+    sectors->lefts[i] = sectors->band.x + sectors->pitch * slot;
+    slot += 1;
   }
 }
 
-/* Each sector's first element, as often as there is room; and dots where memory in between is left out. */
+static WgRect
+slot_rect (const Sectors *sectors, float left)
+{
+  float space = sectors->pitch >= 16 ? 2 : 1;
+
+  return (WgRect){ roundf (left), sectors->band.y,
+                   MAX (roundf (left + sectors->pitch) - roundf (left) - space, 1), sectors->band.height };
+}
+
+/* The part of a sector that holds @bytes from @offset on. */
+static WgRect
+cut_sector (const Sectors *sectors, uint32_t i, uint32_t offset, uint32_t bytes)
+{
+  WgRect rect = slot_rect (sectors, sectors->lefts[i]);
+  float top = roundf (rect.height * (float) offset / WG_SECTOR_BYTES);
+  float height = roundf (rect.height * (float) (offset + bytes) / WG_SECTOR_BYTES) - top;
+
+  return (WgRect){ rect.x, rect.y + top, rect.width, height - (height >= 5 ? 1 : 0) };
+}
+
 static void
-label_sectors (WgDiagram *self, const Sectors *sectors, WgRect room)
+draw_sector (WgDiagram *self, const Sectors *sectors, uint32_t i)
+{
+  WgScene *scene = self->sheet->scene;
+  int64_t start = sectors->numbers[i] * WG_SECTOR_BYTES;
+  WgRect whole = slot_rect (sectors, sectors->lefts[i]);
+
+  wg_scene_add_tooltip (scene, whole, wg_diagram_describe_sector (self, start));
+  for (uint32_t offset = 0; offset < WG_SECTOR_BYTES;) {
+    uint32_t lanes = wg_diagram_find_lanes_at (self, start + offset);
+    uint32_t length = lanes != 0 ? self->access.event->bytes : sectors->word_bytes;
+    WgRect rect = cut_sector (sectors, i, offset, length);
+
+    if (lanes != 0)
+      wg_diagram_draw_word (self, (WgCell){ .rect = rect, .fill = wg_diagram_used_colour (self) }, lanes);
+    else
+      wg_scene_add_cell (scene, wg_diagram_unused_cell (self->sheet, rect));
+    offset += length;
+  }
+  wg_scene_outline (scene, whole, 1, 1,
+                    wg_colour_fade (self->sheet->palette->text, whole.width >= 6 ? 0.6 : 0.2));
+}
+
+/* The buffer's other sectors, as far as the band reaches. */
+static void
+draw_other_sectors (WgDiagram *self, const Sectors *sectors)
+{
+  int64_t first = sectors->numbers[0] - lroundf ((sectors->lefts[0] - sectors->band.x) / sectors->pitch);
+  int64_t end = first + lroundf (sectors->band.width / sectors->pitch);
+
+  for (int64_t number = MAX (first, 0); number < end; number++) {
+    int64_t start = number * WG_SECTOR_BYTES;
+
+    if (start < (int64_t) self->access.array->bytes &&
+        find_sector (sectors->numbers, sectors->count, start) == sectors->count)
+      wg_scene_fill (self->sheet->scene,
+                     slot_rect (sectors, sectors->band.x + sectors->pitch * (float) (number - first)), 1,
+                     self->sheet->palette->neutral);
+  }
+}
+
+/* A gap that is not to scale says how long it is where that fits. */
+static void
+draw_shortened_gap (WgDiagram *self, const Sectors *sectors, uint32_t i)
 {
   WgSheet *sheet = self->sheet;
+  WgRect before = slot_rect (sectors, sectors->lefts[i - 1]);
+  WgRect rect = { before.x + before.width + 1, before.y, 0, before.height };
+  const char *bytes =
+      wg_scene_printf (sheet->scene, _ ("%'.0f B"), (double) gap_before (sectors, i) * WG_SECTOR_BYTES);
+  float size = sheet->small_size - 1;
+
+  rect.width = MAX (roundf (sectors->lefts[i]) - 1 - rect.x, 0);
+  wg_scene_fill (sheet->scene, rect, 1, sheet->palette->neutral);
+  /* Translators: such as "A gap of 4,064 B, drawn shorter". */
+  wg_scene_add_tooltip (sheet->scene, rect,
+                        wg_scene_printf (sheet->scene, _ ("A gap of %s, drawn shorter"), bytes));
+  if (wg_font_measure (bytes, size, WG_FONT_PLAIN) + size <= rect.width && rect.height >= size)
+    wg_sheet_add_remark (sheet, bytes, wg_rect_centre (rect), 0.5F, size, 0);
+}
+
+/* Each sector's first element, as often as there is room. */
+static void
+label_sectors (WgDiagram *self, const Sectors *sectors)
+{
+  WgSheet *sheet = self->sheet;
+  WgRect band = sectors->band;
   float free_from = -G_MAXFLOAT;
 
   for (uint32_t i = 0; i < sectors->count; i++) {
-    WgRect rect = sectors->rects[i];
+    float left = roundf (sectors->lefts[i]);
     g_autofree char *name =
         wg_array_format_element (self->access.array, sectors->numbers[i] * WG_SECTOR_BYTES);
     WgLabel label = { name,
-                      { rect.x + 3, rect.y + rect.height + sheet->small_size * 0.9F },
+                      { left + 3, band.y + band.height + sheet->small_size * 0.9F },
                       0,
                       sheet->small_size - 1,
                       0,
                       WG_FONT_MONOSPACE,
                       sheet->palette->dim };
-    float end = label.at.x + wg_font_label_bounds (&label).width;
+    float width = wg_font_label_bounds (&label).width;
 
-    if (follows_gap (sectors, i) && !sectors->are_upright)
-      wg_sheet_add_remark (sheet, "…", (WgPoint){ rect.x - 9, wg_rect_centre (rect).y - 3 }, 0.5F, 11, 0);
-    if (rect.x < free_from || end > room.x + room.width + 4)
+    /* At the band's end, it goes to the left of its tick. */
+    if (label.at.x + width > band.x + band.width + 4)
+      label.at.x = left - 3 - width;
+    if (MIN (left, label.at.x) < MAX (free_from, band.x - 1))
       continue;
 
-    wg_scene_fill (sheet->scene, (WgRect){ rect.x, rect.y + rect.height + 1, 1, sheet->small_size * 1.2F }, 0,
+    wg_scene_fill (sheet->scene, (WgRect){ left, band.y + band.height + 1, 1, sheet->small_size * 1.2F }, 0,
                    sheet->palette->faint);
     wg_scene_add_label (sheet->scene, label);
-    free_from = end + 4;
+    free_from = MAX (label.at.x + width, left) + sheet->small_size / 2;
   }
 }
 
@@ -193,26 +244,46 @@ draw_total (WgDiagram *self, WgRect room)
 }
 
 void
+wg_diagram_draw_sectors_heading (WgDiagram *self, WgRect room)
+{
+  int64_t stride = wg_course_find_stride (&self->access);
+
+  wg_diagram_draw_subheading (
+      self, room, _ ("By address"),
+      stride != 0 ? wg_scene_printf (self->sheet->scene, _ ("lanes are %'.0f B apart"), (double) stride)
+                  : NULL);
+}
+
+void
 wg_diagram_draw_sectors (WgDiagram *self, WgRect room)
 {
   const WgAccessCost *access = &self->access;
-  Sectors sectors = list_sectors (access);
-  float meter = self->sheet->text_size * 1.8F;
-  float names = self->sheet->small_size * 1.7F;
-  float free = room.height - meter - names;
-  float height = roundf (sectors.are_upright ? free * 0.62F : MIN (self->lanes.height * 1.5F, free * 0.5F));
-  WgRect band = { room.x, roundf (room.y + free - height), room.width, height };
+  WgSheet *sheet = self->sheet;
+  Sectors sectors = { .word_bytes = MIN (access->event->bytes, wg_element_bytes (access->array->element)) };
+  float meter = wg_diagram_meter_height (sheet, room.width);
+  float names = sheet->small_size * 1.7F;
+  float free = MAX (room.height - meter - names, 2 * sheet->small_size);
+  float height = roundf (MIN (free * 0.66F, TALLEST_SECTOR * sheet->text_size * self->zoom));
+  float links = roundf (MIN (free - height, height * 0.7F));
 
-  place_sectors (&sectors, band, access->served);
+  sectors.count = wg_diagram_list_sectors (self, sectors.numbers);
+  sectors.band = (WgRect){ room.x, room.y + links, room.width, height };
+  place_sectors (&sectors);
   WG_FOR_EACH_LANE (lane, access->served) {
-    WgRect word = cut_sector (&sectors, find_sector (&sectors, access->addresses[lane]),
-                              access->addresses[lane] % WG_SECTOR_BYTES, access->event->bytes);
-    wg_diagram_link_lane (self, lane, (WgPoint){ wg_rect_centre (word).x, band.y }, self->hue);
+    uint32_t i = find_sector (sectors.numbers, sectors.count, access->addresses[lane]);
+    WgPoint top = { wg_rect_centre (slot_rect (&sectors, sectors.lefts[i])).x, sectors.band.y };
+
+    wg_diagram_link_lane (self, lane, top, self->hue);
   }
-  for (uint32_t i = 0; i < sectors.count; i++)
+  if (sectors.is_to_scale)
+    draw_other_sectors (self, &sectors);
+  for (uint32_t i = 0; i < sectors.count; i++) {
+    if (!sectors.is_to_scale && gap_before (&sectors, i) > 0)
+      draw_shortened_gap (self, &sectors, i);
     draw_sector (self, &sectors, i);
-  label_sectors (self, &sectors, room);
-  wg_diagram_add_side_label (self, _ ("sector"), wg_rect_centre (band).y - self->sheet->small_size / 2);
-  wg_diagram_add_side_label (self, _ ("of 32 B"), wg_rect_centre (band).y + self->sheet->small_size / 2);
-  draw_total (self, (WgRect){ room.x, room.y + room.height - meter, room.width, meter });
+  }
+  label_sectors (self, &sectors);
+  wg_diagram_add_side_label (self, _ ("sector"), wg_rect_centre (sectors.band).y - sheet->small_size / 2);
+  wg_diagram_add_side_label (self, _ ("of 32 B"), wg_rect_centre (sectors.band).y + sheet->small_size / 2);
+  draw_total (self, (WgRect){ room.x, sectors.band.y + height + names, room.width, meter });
 }
