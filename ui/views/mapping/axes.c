@@ -93,8 +93,9 @@ draw_ticks (WgMapping *self, WgBufferAxis axis, WgRect area)
     WgLabel label = { .text = tick_text (self, axis, tick),
                       .size = size,
                       .colour = tick < length ? self->palette->dim : self->palette->faint };
-    label.at =
-        across ? (WgPoint){ centre.x, ticks_y (self) } : (WgPoint){ self->shown.x - TICK_GAP, centre.y };
+    /* The number of a thin first row stays clear of the first column's. */
+    float row_y = MAX (centre.y, self->shown.y + size * 0.3F);
+    label.at = across ? (WgPoint){ centre.x, ticks_y (self) } : (WgPoint){ self->shown.x - TICK_GAP, row_y };
     label.align = across ? 0.5F : 1;
 
     WgRect bounds = wg_font_label_bounds (&label);

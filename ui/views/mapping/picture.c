@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_SLICE_WIDTH 46
+#define USUAL_SLICE_WIDTH 46
 /* Past these, small buffers are drawn larger. */
 #define USUAL_TEXT_SIZE 14
 #define USUAL_WIDTH 700
@@ -49,8 +49,9 @@ draw_choice (WgMapping *self, WgRect rect, const char *text, gboolean chosen)
   const WgPalette *palette = self->palette;
 
   wg_scene_fill (self->scene, rect, 4, chosen ? palette->text : palette->neutral);
-  wg_scene_add_label (self->scene, (WgLabel){ text, wg_rect_centre (rect), 0.5F, self->sheet->small_size, 0,
-                                              WG_FONT_PLAIN, chosen ? palette->background : palette->text });
+  wg_scene_add_label (self->scene,
+                      (WgLabel){ text, wg_rect_centre (rect), 0.5F, self->sheet->small_size, rect.width,
+                                 WG_FONT_PLAIN, chosen ? palette->background : palette->text });
 }
 
 static void
@@ -68,10 +69,10 @@ draw_slices (WgMapping *self, WgRect row, int64_t chosen)
 {
   int64_t count = self->survey->size.slice;
   float size = self->sheet->small_size;
-  float pitch = MIN (MAX_SLICE_WIDTH, row.width / (float) count);
   float widest = wg_font_measure (wg_scene_printf (self->scene, "z = %" G_GINT64_FORMAT, count - 1), size,
                                   WG_FONT_PLAIN) +
                  8;
+  float pitch = MIN (MAX (USUAL_SLICE_WIDTH, ceilf (widest + size / 2)), row.width / (float) count);
 
   row.width = pitch * (float) count;
   add_slice_hit (self, row, 0, (uint64_t) count);
