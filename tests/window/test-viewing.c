@@ -24,6 +24,39 @@ count_frames_at_rest (WgWindow *window)
   return gdk_frame_clock_get_frame_counter (clock) - before;
 }
 
+static const char *
+caption_of (WgWindow *window)
+{
+  return gtk_inscription_get_text (
+      GTK_INSCRIPTION (driver_find (driver_find (window, "WgTransport"), "caption")));
+}
+
+/* No timer gets a turn between a change and the look at the words. */
+static void
+test_words_change_together_with_the_picture (void)
+{
+  const char *const blocks[] = { "0,0", "1,0", "2,0", "0,1", "1,1", "2,1" };
+  WgWindow *window = driver_open ("matrix-add");
+  WgPlayback *playback = wg_window_get_playback (window);
+
+  for (uint32_t block = 0; block < G_N_ELEMENTS (blocks); block++) {
+    g_autofree char *name = g_strconcat ("Block ", blocks[block], NULL);
+
+    gtk_widget_activate_action (GTK_WIDGET (window), "play.seek", "d", (block + 0.5) / 6);
+    WAIT_UNTIL (wg_playback_get_stage (playback)->trace->request.block == block);
+    g_assert_true (g_str_has_prefix (caption_of (window), name));
+    g_assert_true (driver_shows (driver_find (window, "WgInspectorPanel"), name));
+  }
+
+  driver_activate (window, "view.page::memory");
+  driver_settle (window);
+  driver_activate (window, "play.seek(0.0)");
+  g_assert_nonnull (strstr (caption_of (window), "reads"));
+  driver_activate (window, "play.seek(1.0)");
+  g_assert_nonnull (strstr (caption_of (window), "writes c[]"));
+  driver_close (window);
+}
+
 static void
 test_it_starts_playing_and_then_rests (void)
 {
@@ -516,6 +549,8 @@ main (int argc, char **argv)
                    test_space_plays_unless_a_control_has_the_focus);
   g_test_add_func ("/viewing/the-source-follows-the-playhead-past-a-selected-line",
                    test_the_source_follows_the_playhead_past_a_selected_line);
+  g_test_add_func ("/viewing/words-change-together-with-the-picture",
+                   test_words_change_together_with_the_picture);
   g_test_add_func ("/viewing/turning-pages-shows-each-at-its-best",
                    test_turning_pages_shows_each_at_its_best);
   g_test_add_func ("/viewing/a-line-chosen-in-mapping-opens-in-the-first-block",

@@ -1,5 +1,13 @@
-/* The order in which a stage's blocks play. */
+/* The block that a stage shows, and the order in which its blocks play. */
 #include "ui/views/base/stage.h"
+
+uint64_t
+wg_stage_shown_block (const WgStage *self, const WgViewState *state)
+{
+  if (state->selection.block == WG_NO_BLOCK && self->trace != NULL)
+    return self->trace->request.block;
+  return MIN (wg_view_state_focus_block (state), wg_dim3_volume (self->run->report->grid) - 1);
+}
 
 static const WgSchedule *
 schedule_in_use (const WgStage *self, const WgViewState *state)

@@ -22,6 +22,11 @@ typedef struct {
   void *data[WG_MAX_PAGES]; /* what each view has loaded for itself, at the number of its page */
 } WgStage;
 
+/* The block that captions, the inspector and outlines are about: the selected one, or else the one that
+ * plays. A trace takes a while, so while the playhead is ahead of the stage, that is the block that the stage
+ * has. */
+uint64_t wg_stage_shown_block (const WgStage *self, const WgViewState *state);
+
 /* The block that plays at @position, and the other way round. The order is the run's seed's, or with
  * state->hardware_order the GPU's. */
 uint64_t wg_stage_block_at (const WgStage *self, const WgViewState *state, uint64_t position);

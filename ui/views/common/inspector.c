@@ -15,7 +15,7 @@ WgInspector
 wg_inspector_make (const WgStage *stage, const WgViewState *state, GArray *notes)
 {
   gboolean is_traced =
-      stage->script != NULL && stage->trace->request.block == wg_view_state_focus_block (state);
+      stage->script != NULL && stage->trace->request.block == wg_stage_shown_block (stage, state);
 
   return (WgInspector){ stage, state, is_traced ? stage->script : NULL, notes };
 }
@@ -166,7 +166,8 @@ wg_inspector_add_thread (WgInspector *self, uint32_t thread)
 {
   const WgReport *report = self->stage->run->report;
   g_autofree char *name = wg_dim3_format_index (thread, report->block);
-  g_autofree char *block = wg_dim3_format_index (wg_view_state_focus_block (self->state), report->grid);
+  g_autofree char *block =
+      wg_dim3_format_index (wg_stage_shown_block (self->stage, self->state), report->grid);
 
   wg_note_add (self->notes, WG_NOTE_TITLE, _ ("Thread %s of block %s"), name, block);
   wg_note_add (self->notes, WG_NOTE_DIM, _ ("warp %u, lane %u"), thread / WG_WARP_LANES,
@@ -178,7 +179,8 @@ void
 wg_inspector_add_block (WgInspector *self)
 {
   const WgReport *report = self->stage->run->report;
-  g_autofree char *block = wg_dim3_format_index (wg_view_state_focus_block (self->state), report->grid);
+  g_autofree char *block =
+      wg_dim3_format_index (wg_stage_shown_block (self->stage, self->state), report->grid);
   uint32_t n_threads = (uint32_t) wg_dim3_volume (report->block);
   uint32_t n_warps = (n_threads + WG_WARP_LANES - 1) / WG_WARP_LANES;
   g_autofree char *warps = g_strdup_printf (ngettext ("%u warp", "%u warps", n_warps), n_warps);

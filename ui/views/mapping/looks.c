@@ -79,7 +79,7 @@ wg_mapping_make (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
     .survey = survey,
     .grid = run->report->grid,
     .block = run->report->block,
-    .focus = MIN (wg_view_state_focus_block (state), wg_dim3_volume (run->report->grid) - 1),
+    .focus = wg_stage_shown_block (stage, state),
   };
 
   self.layer = (WgLayer){

@@ -132,7 +132,7 @@ describe (const WgStage *stage, const WgViewState *state, GArray *notes)
   }
 
   g_auto (GStrv) arithmetic =
-      wg_mapping_explain_index (stage, wg_view_state_focus_block (state), selection->thread);
+      wg_mapping_explain_index (stage, wg_stage_shown_block (stage, state), selection->thread);
   wg_inspector_add_thread (&inspector, selection->thread);
   for (uint32_t i = 0; arithmetic != NULL && arithmetic[i] != NULL; i++)
     wg_note_add (notes, WG_NOTE_CODE, "%s", arithmetic[i]);

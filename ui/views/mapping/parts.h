@@ -21,7 +21,7 @@ char *wg_mapping_caption (const WgStage *stage, const WgViewState *state);
 
 /* text.c */
 char *wg_mapping_tooltip (const WgStage *stage, const WgViewState *state, WgPick target);
-/* What the playhead's block does as a whole. The caller frees it. */
+/* What the block that is shown does as a whole. The caller frees it. */
 char *wg_mapping_caption_block (const WgStage *stage, const WgViewState *state);
 /* How a thread finds its element of the buffer that is shown, as lines for a monospace font:
  *

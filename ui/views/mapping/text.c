@@ -241,15 +241,11 @@ wg_mapping_caption_block (const WgStage *stage, const WgViewState *state)
     return g_strdup (stage->why_no_trace);
 
   WgDim3 grid = stage->run->report->grid;
-  uint64_t block = MIN (state->playhead.block, wg_dim3_volume (grid) - 1);
-  gboolean has_ended = wg_stage_position_of (stage, state, block) == wg_dim3_volume (grid) - 1 &&
-                       wg_mapping_block_progress (state) >= 1;
-  gboolean looks_elsewhere = wg_view_state_focus_block (state) != block && !has_ended;
+  uint64_t block = wg_stage_shown_block (stage, state);
   GString *text = g_string_new (NULL);
 
-  /* While the stage lags behind the playhead, this describes the block that has just played, to avoid
-   * flicker. */
-  if (data->visit == NULL || looks_elsewhere || (state->hardware_order && stage->schedule != NULL))
+  if (data->visit == NULL || data->visit->block != block ||
+      (state->hardware_order && stage->schedule != NULL))
     describe_turn (stage, state, block, text);
   else
     describe_visit (data->survey, data->visit, grid, text);

@@ -59,12 +59,25 @@ get_duration_s (const WgStage *stage, const WgViewState *state G_GNUC_UNUSED)
   return MIN (BLOCK_S * count_blocks (stage), LONGEST_GRID_S);
 }
 
+/* The picture is about one block, so a selection in another gives way to the block that plays. */
+static void
+follow_playhead (WgViewState *state)
+{
+  WgLocation location = state->selection.location;
+  if (wg_view_state_focus_block (state) == state->playhead.block)
+    return;
+
+  state->selection = wg_selection_none ();
+  state->selection.location = location;
+}
+
 static gboolean
 advance (const WgStage *stage, WgViewState *state, double seconds)
 {
   double position = get_position (stage, state) + seconds / get_duration_s (stage, state);
 
   wg_timeline_seek (stage, state, position);
+  follow_playhead (state);
   return position < 1;
 }
 
@@ -136,9 +149,13 @@ step_through_grid (const WgStage *stage, WgViewState *state, WgStepUnit unit, in
 static gboolean
 take_step (const WgStage *stage, WgViewState *state, WgStepUnit unit, int32_t direction)
 {
-  return unit == WG_STEP_BY_BLOCK || stage->script == NULL
-             ? step_in_grid (stage, state, direction)
-             : step_through_grid (stage, state, unit, direction);
+  if (unit != WG_STEP_BY_BLOCK && stage->script != NULL)
+    return step_through_grid (stage, state, unit, direction);
+  if (!step_in_grid (stage, state, direction))
+    return FALSE;
+
+  follow_playhead (state);
+  return TRUE;
 }
 
 /* The step that writes the buffer that Mapping shows, or failing that the last that reads it. */

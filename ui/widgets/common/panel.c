@@ -12,10 +12,19 @@ enum {
   N_PROPS
 };
 
+/* What the words beside a picture are about. Its pointers are only compared. */
+typedef struct {
+  const WgTrace *trace;
+  const WgEvent *event;
+  uint32_t phase;
+  uint64_t selected_block;
+} Subject;
+
 typedef struct {
   void *objects[N_PROPS]; /* the value of each property */
   guint reading_source;
   gboolean behind; /* the playback has changed since the widget was last told */
+  Subject subject;
 } WgPanelPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WgPanel, wg_panel, GTK_TYPE_WIDGET)
@@ -60,15 +69,34 @@ on_interval_over (void *data)
   return G_SOURCE_CONTINUE;
 }
 
+static Subject
+find_subject (WgPlayback *playback)
+{
+  const WgStage *stage = wg_playback_get_stage (playback);
+  const WgViewState *view = wg_playback_get_view (playback);
+
+  if (stage == NULL)
+    return (Subject){ 0 };
+  return (Subject){ stage->trace, wg_timeline_find_event (stage, view), view->playhead.phase,
+                    view->selection.block };
+}
+
+/* Another block or access is passed on at once, so that words and picture change in the same frame. */
 static void
 pass_on_slowly (WgPanel *self, WgPlayback *playback)
 {
   WgPanelPrivate *priv = wg_panel_get_instance_private (self);
-  priv->behind = priv->reading_source != 0;
+  Subject before = priv->subject;
+  Subject now = find_subject (playback);
+
+  priv->subject = now;
+  priv->behind = priv->reading_source != 0 && now.trace == before.trace && now.event == before.event &&
+                 now.phase == before.phase && now.selected_block == before.selected_block;
   if (priv->behind)
     return;
 
-  priv->reading_source = g_timeout_add (READING_INTERVAL_MS, on_interval_over, self);
+  if (priv->reading_source == 0)
+    priv->reading_source = g_timeout_add (READING_INTERVAL_MS, on_interval_over, self);
   WG_PANEL_GET_CLASS (self)->playback_changed_slowly (self, playback);
 }
 

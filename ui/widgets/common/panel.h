@@ -18,7 +18,8 @@ struct _WgPanelClass {
   /* For the playback's "run-changed". */
   void (*run_shown) (WgPanel *self, WgPlayback *playback);
   void (*playback_changed) (WgPanel *self, WgPlayback *playback);
-  /* The same, but no more often than anyone can read. The last change is never left out. */
+  /* The same, but while the block and the access stay the same, no more often than anyone can read. The last
+   * change is never left out. */
   void (*playback_changed_slowly) (WgPanel *self, WgPlayback *playback);
 };
 
