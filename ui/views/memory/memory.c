@@ -21,7 +21,7 @@
 /* In sizes of the text: a diagram this tall has room for the indices. */
 #define ROOMY_DIAGRAM 20
 /* Under a matrix, the lanes and their sectors need this many sizes of the text. */
-#define LEAST_SECTORS_HEIGHT 14
+#define LEAST_SECTORS_HEIGHT 17
 /* Beside them, it takes this share of the width. */
 #define MATRIX_SHARE 0.5F
 /* A sheet that is fewer sizes of the text tall is short of room for a matrix. */
