@@ -21,6 +21,16 @@ typedef struct {
   uint32_t byte;  /* within that load's bytes */
 } WgSource;
 
+#define WG_MAX_INPUTS 4
+
+/* The accesses, by the same thread, whose values a value was worked out from. As a rule they are loads. A
+ * value that is stored in shared memory and also kept in a register counts as coming from that store. */
+typedef struct {
+  uint32_t
+      count; /* above WG_MAX_INPUTS if they are more than that, or if lanes exchanged values on the way */
+  uint32_t events[WG_MAX_INPUTS];
+} WgInputs;
+
 /* Only accesses to the launch's arrays are events. One whose lanes reach several arrays is one for each. */
 typedef struct {
   WgEventKind kind;
@@ -38,6 +48,7 @@ typedef struct {
   const int64_t *offsets;  /* for each lane, in bytes from the array's start */
   const uint8_t *values;   /* @bytes for each lane: what it read, or what it left in memory */
   const WgSource *sources; /* for a store, @parts for each lane */
+  const WgInputs *inputs;  /* for a store or an atomic, those of each lane's first part */
 } WgEvent;
 
 /* A value that the followed thread worked out from values that it loaded. */

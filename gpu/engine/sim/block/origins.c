@@ -36,6 +36,23 @@ find_copied (const WgWarp *warp, const WgOp *op, uint32_t lane)
   return op->flow == WG_FLOW_COPIES ? 1 : 0;
 }
 
+static void
+add_inputs (WgInputs *all, const WgInputs *more)
+{
+  if (more->count > WG_MAX_INPUTS)
+    all->count = more->count;
+
+  for (uint32_t i = 0; i < more->count && all->count <= WG_MAX_INPUTS; i++) {
+    uint32_t place = 0;
+
+    while (place < all->count && all->events[place] != more->events[i])
+      place++;
+    if (place < WG_MAX_INPUTS)
+      all->events[place] = more->events[i];
+    all->count = MAX (all->count, place + 1);
+  }
+}
+
 uint32_t
 wg_origins_follow (WgOrigins *self, const WgWarp *warp, const WgOp *op, uint32_t lanes)
 {
@@ -54,8 +71,14 @@ wg_origins_follow (WgOrigins *self, const WgWarp *warp, const WgOp *op, uint32_t
     WG_FOR_EACH_LANE (lane, lanes) {
       uint32_t copied = find_copied (warp, op, lane);
       WgOrigin origin = sources[copied] != NULL ? sources[copied][lane] : WG_NO_ORIGIN;
-      for (uint32_t i = op->n_results; copied == 0 && i < op->n_operands; i++)
-        origin.is_data |= sources[i] != NULL && sources[i][lane].is_data;
+      for (uint32_t i = op->n_results; copied == 0 && i < op->n_operands; i++) {
+        if (sources[i] == NULL || !sources[i][lane].is_data)
+          continue;
+        origin.is_data = TRUE;
+        add_inputs (&origin.inputs, &sources[i][lane].inputs);
+      }
+      if (op->kind != WG_OP_COMPUTE && copied == 0 && origin.is_data)
+        origin.inputs.count = WG_MAX_INPUTS + 1;
       computed |= (uint32_t) (copied == 0 && origin.is_data && result == 0) << lane;
       results[lane] = origin;
     }

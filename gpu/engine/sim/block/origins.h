@@ -7,6 +7,7 @@
 typedef struct {
   WgSource source;
   gboolean is_data; /* it was loaded, or worked out from something that was; an index usually is not */
+  WgInputs inputs;
 } WgOrigin;
 
 #define WG_NO_ORIGIN ((WgOrigin){ { WG_NO_EVENT, 0 }, FALSE })

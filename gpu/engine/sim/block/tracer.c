@@ -246,6 +246,18 @@ wg_tracer_begin_op (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t
   self->op_first_event = self->trace->events->len;
 }
 
+/* Those of the value that a store or an atomic is given, which is the operand after its address. */
+static const WgInputs *
+copy_inputs (WgTracer *self, const WgWarp *warp, const WgOp *op)
+{
+  WgInputs *inputs = allocate (self, sizeof (WgInputs) * WG_WARP_LANES);
+  const WgOrigin *origins = wg_origins_of (&self->origins, warp, op, op->n_results + 1);
+
+  for (uint32_t lane = 0; lane < WG_WARP_LANES && has_room (self, warp); lane++)
+    inputs[lane] = origins[lane].inputs;
+  return inputs;
+}
+
 /* The event of the op in hand for @array, with room for its lanes' details. NULL outside the window. */
 static WgEvent *
 find_access_event (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t array)
@@ -267,6 +279,8 @@ find_access_event (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t 
   event->bytes = op->parts * op->part_bytes;
   event->offsets = allocate (self, WG_WARP_LANES * sizeof (int64_t));
   event->values = allocate (self, (size_t) WG_WARP_LANES * event->bytes);
+  if (kind != WG_EVENT_LOAD)
+    event->inputs = copy_inputs (self, warp, op);
   if (kind != WG_EVENT_STORE)
     return event;
 
@@ -378,7 +392,28 @@ mark_loaded (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t active
       origins[lane] = (WgOrigin){ { WG_NO_EVENT, 0 }, TRUE };
     for (uint32_t i = self->op_first_event; op->kind == WG_OP_LOAD && i < self->trace->events->len; i++) {
       WG_FOR_EACH_LANE (lane, event_at (self, i)->active)
-        origins[lane].source = (WgSource){ i, part * op->part_bytes };
+        origins[lane] = (WgOrigin){ { i, part * op->part_bytes }, TRUE, { 1, { i } } };
+    }
+  }
+}
+
+static gboolean
+is_shared_access (const WgTracer *self, uint32_t event)
+{
+  return event < self->trace->events->len && event_at (self, event)->array != WG_NO_ARRAY &&
+         self->block->layout->launch->arrays[event_at (self, event)->array].array.space == WG_SPACE_SHARED;
+}
+
+/* A thread that keeps a running sum both in a register and in a shared cell need not load that cell again. */
+static void
+mark_stored (WgTracer *self, const WgWarp *warp, const WgOp *op)
+{
+  WgOrigin *origins = wg_origins_of (&self->origins, warp, op, 1);
+
+  for (uint32_t i = self->op_first_event; i < self->trace->events->len; i++) {
+    WG_FOR_EACH_LANE (lane, is_shared_access (self, i) ? event_at (self, i)->active : 0) {
+      if (origins[lane].is_data && !is_shared_access (self, origins[lane].source.event))
+        origins[lane].inputs = (WgInputs){ 1, { i } };
     }
   }
 }
@@ -421,6 +456,8 @@ wg_tracer_end_op (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t a
 
   if (op->kind == WG_OP_BARRIER)
     add_event (self, warp, op, WG_EVENT_BARRIER, active);
+  if (op->kind == WG_OP_STORE)
+    mark_stored (self, warp, op);
   if (op->kind == WG_OP_LOAD || op->kind == WG_OP_ATOMIC)
     mark_loaded (self, warp, op, active);
   else if (has_room (self, warp))
