@@ -1,7 +1,7 @@
 playback_show = static_library('playback-show', 'show.c', dependencies: picture_dep)
 
 foreach name : ['script', 'timeline', 'tiles', 'tile-races', 'memory', 'legibility', 'inspector', 'exercises',
-                'matrix', 'one-moment', 'mapping-labels']
+                'rounds', 'matrix', 'one-moment', 'mapping-labels']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: playback_show, dependencies: picture_dep),

@@ -73,7 +73,7 @@ test_a_convolution_pads_its_halo_and_keeps_its_rows (void)
   go_and_draw (show, 0, 0.81);
   show_assert_caption (show, "25 threads each copy one element of in[] into tile[]. 11 store 0 instead.");
   g_assert_nonnull (show_find_label (show, "padding"));
-  g_assert_cmphex (find_cell (show, TILE, 1)->fill, ==, show->scene->background);
+  g_assert_cmphex (find_cell (show, TILE, 1)->fill, ==, wg_palette_get (&show->viewport)->neutral);
   g_assert_cmpfloat (show_find_element (show, TILE, 1).x, ==, show_find_element (show, TILE, 7).x);
 
   go_and_draw (show, 1, 0.3);

@@ -4,7 +4,7 @@
 static void
 assert_legible_throughout (Show *show)
 {
-  const WgViewport viewports[] = { { 450, 430, 1 }, { 1200, 900, 1, TRUE } };
+  const WgViewport viewports[] = { { 450, 430, 1 }, { 1200, 900, 1, TRUE }, { 1280, 600, 1 } };
 
   for (uint32_t i = 0; i < 2 * G_N_ELEMENTS (viewports); i++) {
     show->viewport = viewports[i / 2];

@@ -58,6 +58,57 @@ test_a_product_is_laid_out_as_on_a_blackboard (void)
   g_assert_cmpfloat (show_find_element (show, B, 7).x, ==, show_find_element (show, C, 7).x);
 }
 
+static void
+test_a_product_keeps_its_cross_on_a_slide (void)
+{
+  g_autoptr (Show) show = show_file ("resources/kernels/matmul-tiled.cu", &wg_tiles_view);
+  const WgViewport slides[] = { { 1280, 720, 1 }, { 1920, 1080, 1.5F }, { 1000, 420, 1 } };
+
+  /* a is 10 × 14, b 14 × 11 and c 10 × 11. */
+  for (uint32_t i = 0; i < G_N_ELEMENTS (slides); i++) {
+    show->viewport = slides[i];
+    show->viewport.titled = i < 2;
+    show_go (show, 3, 0.5);
+    show_draw (show);
+    g_assert_cmpfloat_with_epsilon (show_find_element (show, A, 0).y, show_find_element (show, C, 0).y, 0.01);
+    g_assert_cmpfloat_with_epsilon (show_find_element (show, A, 126).y, show_find_element (show, C, 99).y,
+                                    0.01);
+    g_assert_cmpfloat_with_epsilon (show_find_element (show, B, 0).x, show_find_element (show, C, 0).x, 0.01);
+    g_assert_cmpfloat_with_epsilon (show_find_element (show, B, 10).x, show_find_element (show, C, 10).x,
+                                    0.01);
+    show_assert_legible (show);
+  }
+}
+
+static void
+test_an_arrow_from_a_thread_goes_with_it_to_the_barrier (void)
+{
+  g_autoptr (Show) show = show_source ("__global__ void k(int *out) {\n"
+                                       "  __shared__ int s[8];\n"
+                                       "  s[threadIdx.x] = threadIdx.x * 3 + out[0] + out[1] + out[2];\n"
+                                       "  __syncthreads();\n"
+                                       "  out[threadIdx.x + 8] = s[7 - threadIdx.x];\n"
+                                       "}\n"
+                                       "// launch: grid=1 block=8\n"
+                                       "// args: out=i32[16]:ones\n",
+                                       &wg_tiles_view);
+  uint32_t n_arrows = 0;
+
+  select_thread (show, 0, 2);
+  show_go (show, 0, 0.999);
+  show_draw (show);
+  WgPoint thread = show_find_target (show, WG_PICK_THREAD, 2);
+  for (uint32_t i = 0; i < show->scene->items->len; i++) {
+    const WgItem *item = &g_array_index (show->scene->items, WgItem, i);
+    if (item->kind != WG_ITEM_CURVE)
+      continue;
+
+    g_assert_cmpfloat (show_distance (item->curve.points[0], thread), <, 10);
+    n_arrows++;
+  }
+  g_assert_cmpuint (n_arrows, ==, 1);
+}
+
 /* The cell that has the first array's full hue and a heavy outline; off the scene if there is none. */
 static WgPoint
 find_followed_flier (const Show *show)
@@ -184,7 +235,7 @@ test_the_tile_of_a_huge_buffer_has_cells_and_a_tinted_layer (void)
     g_assert_cmpuint (tile->top + tile->bottom, ==, 8000 + 8015);
     g_assert_cmpuint (tile->left + tile->right, ==, 4800 + 4815);
     g_assert_cmpfloat_with_epsilon (
-        (double) (tile->right - tile->left) / item->raster.layer->columns_per_pixel, 2, 0.1);
+        (double) (tile->right - tile->left) / item->raster.layer->columns_per_pixel, 4, 0.1);
     n_overviews++;
   }
   g_assert_cmpuint (n_overviews, ==, 1);
@@ -467,7 +518,7 @@ paint_element (const Show *show, WgLayer layer, uint64_t row, uint64_t column)
 
 /* Block 0 touches only the first four rows of a, whose values rise from row to row. */
 static void
-test_a_buffer_is_painted_from_memory_and_exported_as_cells (void)
+test_untouched_cells_are_plain_when_painted_and_exported (void)
 {
   g_autoptr (Show) show = show_product (12, 4, &wg_tiles_view);
 
@@ -475,8 +526,8 @@ test_a_buffer_is_painted_from_memory_and_exported_as_cells (void)
   WgLayer layer = *find_layer (show, A);
   WgColour middling = paint_element (show, layer, 6, 0);
   WgColour greatest = paint_element (show, layer, 11, 11);
-  g_assert_false (layer.shows_initial_values);
-  g_assert_cmpuint (greatest & 0xFF, <, middling & 0xFF);
+  g_assert_cmphex (middling, ==, wg_palette_get (&show->viewport)->neutral);
+  g_assert_cmphex (greatest, ==, middling);
 
   show->viewport.titled = TRUE;
   show_draw (show);
@@ -512,6 +563,9 @@ main (int argc, char **argv)
                    test_a_product_is_laid_out_as_on_a_blackboard);
   g_test_add_func ("/tiles/an-element-flies-from-its-source-to-its-cell",
                    test_an_element_flies_from_its_source_to_its_cell);
+  g_test_add_func ("/tiles/a-product-keeps-its-cross-on-a-slide", test_a_product_keeps_its_cross_on_a_slide);
+  g_test_add_func ("/tiles/an-arrow-from-a-thread-goes-with-it-to-the-barrier",
+                   test_an_arrow_from_a_thread_goes_with_it_to_the_barrier);
   g_test_add_func ("/tiles/threads-gather-at-the-barrier", test_threads_gather_at_the_barrier);
   g_test_add_func ("/tiles/the-followed-result-grows", test_the_followed_result_grows);
   g_test_add_func ("/tiles/cells-that-a-ragged-block-never-loads-stay-unloaded",
@@ -540,8 +594,8 @@ main (int argc, char **argv)
                    test_an_index_worked_out_from_data_is_called_one);
   g_test_add_func ("/tiles/a-shared-close-up-turns-to-the-followed-access",
                    test_a_shared_close_up_turns_to_the_followed_access);
-  g_test_add_func ("/tiles/a-buffer-is-painted-from-memory-and-exported-as-cells",
-                   test_a_buffer_is_painted_from_memory_and_exported_as_cells);
+  g_test_add_func ("/tiles/untouched-cells-are-plain-when-painted-and-exported",
+                   test_untouched_cells_are_plain_when_painted_and_exported);
   g_test_add_func ("/tiles/a-loop-of-stores-counts-its-turns", test_a_loop_of_stores_counts_its_turns);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* Draws one block's phases on the bar under the picture. */
 #include "ui/views/common/block-timeline.h"
 
+#include "ui/views/script/rounds.h"
 #include "ui/views/script/words.h"
 
 #include <glib/gi18n.h>
@@ -67,8 +68,14 @@ static void
 draw_phase (WgBar *bar, const WgScript *script, uint32_t phase)
 {
   WgRole roles = wg_script_phase (script, phase)->roles;
-  g_autofree char *name = wg_words_roles (roles);
-  g_autofree char *short_name = wg_words_roles (main_role (roles));
+  const WgRound *round = script->rounds != NULL ? wg_rounds_find_rework (script->rounds, phase) : NULL;
+  /* A round in a phase that also loads or stores is only a part of it. */
+  gboolean is_round = round != NULL && (roles == WG_ROLE_USE || roles == WG_ROLE_FILL ||
+                                        !wg_script_is_shared (script, round->array));
+  const char *more = is_round && wg_rounds_has_next_in_phase (script->rounds, round) ? "…" : "";
+  g_autofree char *name = is_round ? g_strconcat (round->name, more, NULL) : wg_words_roles (roles);
+  g_autofree char *short_name =
+      is_round ? g_strconcat (round->short_name, more, NULL) : wg_words_roles (main_role (roles));
   double start = wg_script_position (script, phase, 0);
   double middle = wg_script_position (script, phase, wg_script_work_end (script, phase));
   double end = wg_script_position (script, phase, 1);

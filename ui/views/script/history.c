@@ -85,6 +85,18 @@ wg_event_find_source (const WgScript *script, const WgEvent *event, uint32_t lan
   return source.event == WG_NO_EVENT ? NULL : wg_script_event (script, source.event);
 }
 
+uint32_t
+wg_event_count_inputs (const WgEvent *event, uint32_t lane)
+{
+  return event->inputs != NULL && event->inputs[lane].count <= WG_MAX_INPUTS ? event->inputs[lane].count : 0;
+}
+
+const WgEvent *
+wg_event_get_input (const WgScript *script, const WgEvent *event, uint32_t lane, uint32_t index)
+{
+  return wg_script_event (script, event->inputs[lane].events[index]);
+}
+
 /* @read_in holds, for each element read so far, the latest phase that did, plus one. */
 static void
 record_move (WgScript *self, uint32_t move, GHashTable *read_in)

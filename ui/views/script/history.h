@@ -41,6 +41,12 @@ uint32_t wg_event_find_outside (const WgScript *script, const WgEvent *event);
 const WgEvent *wg_event_find_source (const WgScript *script, const WgEvent *event, uint32_t lane,
                                      uint32_t byte, uint32_t *source_byte);
 
+/* The accesses that the value of a lane's store or atomic was worked out from. There are none if they are too
+ * many to have been kept, and none for other events. */
+uint32_t wg_event_count_inputs (const WgEvent *event, uint32_t lane);
+const WgEvent *wg_event_get_input (const WgScript *script, const WgEvent *event, uint32_t lane,
+                                   uint32_t index);
+
 /* The type to show @bits of @array as: its own, unless they are a whole number kept in a part of a dynamic
  * array of floats. Read as a float, that would be a subnormal too small to occur. */
 WgElement wg_script_value_type (const WgScript *script, uint32_t array, uint64_t bits);

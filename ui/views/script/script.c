@@ -1,5 +1,6 @@
 /* Builds a script: gives its steps their statements and times. */
 #include "ui/views/script/parts.h"
+#include "ui/views/script/rounds.h"
 
 #include <math.h>
 
@@ -135,24 +136,21 @@ wg_script_hue (const WgScript *self, const WgPalette *palette, uint32_t array)
                            self->usages[array].origin != WG_NO_ARRAY ? self->usages[array].origin : array);
 }
 
-static void
-sample_fill (const WgLaunchArray *buffer, double *range)
+static gboolean
+has_short_values (const WgLaunchArray *buffer)
 {
   const uint64_t most_samples = 251;
   uint64_t count = wg_array_count (&buffer->array);
   uint64_t n_samples = MIN (count, most_samples);
-  gboolean is_first = TRUE;
 
   for (uint64_t i = 0; i < n_samples; i++) {
     double value = wg_initial_values_get (&buffer->initial, buffer->array.element,
                                           (count - 1) * i / MAX (n_samples - 1, 1));
-    if (!isfinite (value))
-      continue;
 
-    range[0] = is_first ? value : MIN (range[0], value);
-    range[1] = is_first ? value : MAX (range[1], value);
-    is_first = FALSE;
+    if (value < 0 || value > 99 || value != round (value))
+      return FALSE;
   }
+  return TRUE;
 }
 
 WgScript *
@@ -174,7 +172,7 @@ wg_script_new (WgLaunch *launch, WgTrace *trace)
   for (uint32_t i = 0; i < launch->n_arrays; i++)
     self->usages[i].origin = WG_NO_ARRAY;
   for (uint32_t i = 0; i < launch->n_buffers; i++)
-    sample_fill (&launch->arrays[i], self->usages[i].value_range);
+    self->usages[i].has_short_values = has_short_values (&launch->arrays[i]);
   self->event_moves = g_new (uint32_t, trace->events->len);
   for (uint32_t i = 0; i < trace->events->len; i++)
     self->event_moves[i] = WG_NO_MOVE;
@@ -196,6 +194,7 @@ wg_script_new (WgLaunch *launch, WgTrace *trace)
     time_steps (self, phase);
   wg_script_time_results (self);
   wg_script_record_history (self);
+  self->rounds = wg_rounds_find (self);
   self->suggested = suggest_thread (self);
   return self;
 }
@@ -211,6 +210,7 @@ clear (WgScript *self)
 {
   for (uint32_t i = 0; i < self->launch->n_arrays; i++)
     g_array_unref (self->usages[i].touches);
+  g_clear_pointer (&self->rounds, wg_rounds_free);
   g_free (self->usages);
   g_free (self->event_moves);
   g_array_unref (self->shuffles);

@@ -84,16 +84,18 @@ typedef struct {
 typedef struct {
   uint64_t reads; /* by lanes, over all phases */
   uint64_t writes;
-  WgExtent whole;           /* around everything touched */
-  uint64_t largest[3];      /* the sides of the largest box of one phase */
-  uint32_t origin;          /* the array that it is loaded from, or WG_NO_ARRAY */
-  uint32_t row_length;      /* of the tile that a flat shared array is loaded with, or 0 */
-  uint32_t widest;          /* the most elements in one lane's access */
-  double value_range[2];    /* of a sample of what a buffer is filled with */
-  GArray *touches;          /* its accesses by element, for history.c */
-  uint64_t window_reads;    /* of a global array: elements read in the window, */
-  uint64_t window_distinct; /* and how many different ones; 0 if there were too many to count */
+  WgExtent whole;            /* around everything touched */
+  uint64_t largest[3];       /* the sides of the largest box of one phase */
+  uint32_t origin;           /* the array that it is loaded from, or WG_NO_ARRAY */
+  uint32_t row_length;       /* of the tile that a flat shared array is loaded with, or 0 */
+  uint32_t widest;           /* the most elements in one lane's access */
+  gboolean has_short_values; /* a sample of a buffer's fill has only whole numbers from 0 to 99 */
+  GArray *touches;           /* its accesses by element, for history.c */
+  uint64_t window_reads;     /* of a global array: elements read in the window, */
+  uint64_t window_distinct;  /* and how many different ones; 0 if there were too many to count */
 } WgArrayUse;
+
+typedef struct WgRounds WgRounds;
 
 /* Immutable and reference-counted, so any thread may read it. */
 struct WgScript {
@@ -113,6 +115,7 @@ struct WgScript {
   GArray *results;        /* of WgTimedResult, in order */
   WgArrayUse *usages;     /* for each of the launch's arrays */
   GArray *shuffles;       /* WgLocation: the lines that have a warp shuffle */
+  WgRounds *rounds;       /* NULL unless the block reworks an array; see rounds.h */
   GPtrArray *warp_events; /* for each warp, a GArray of the uint32_t indices of its events */
   uint32_t *event_moves;  /* for each event its move; for a change of line, the warp's next, or WG_NO_MOVE */
 };

@@ -6,7 +6,6 @@
 #define MOST_VALUES 330
 /* Smaller cells are left to the raster layer. */
 #define SMALLEST_GLOBAL_CELL 1.5F
-#define SMALLEST_OUTLINED_CELL 8.0F
 #define DARK_LIFT 0.07
 
 WgColour
@@ -29,7 +28,20 @@ wg_tiles_unloaded_cell (const WgTiles *self, WgRect rect)
   cell.pattern = WG_HATCHING_LINES;
   cell.pattern_colour = wg_colour_fade (self->sheet->palette->hatch, 0.8);
   cell.stroke = wg_colour_fade (self->sheet->palette->hatch, 0.6);
-  cell.stroke_width = rect.width >= SMALLEST_OUTLINED_CELL ? 1 : 0;
+  cell.stroke_width = rect.width >= WG_SMALLEST_OUTLINED_CELL ? 1 : 0;
+  return cell;
+}
+
+/* Hollow, where there is room for an outline. */
+WgCell
+wg_tiles_later_cell (const WgTiles *self, WgRect rect, WgColour hue)
+{
+  if (rect.width < WG_SMALLEST_OUTLINED_CELL)
+    return wg_pane_make_cell (rect, wg_tiles_shade (self, hue, WG_SHADE_LATER));
+
+  WgCell cell = wg_pane_make_cell (rect, self->sheet->palette->background);
+  cell.stroke = wg_tiles_shade (self, hue, self->sheet->palette->tint);
+  cell.stroke_width = 1;
   return cell;
 }
 
@@ -137,12 +149,12 @@ draw_shared_cell (WgTiles *self, const ArrayStyle *style, uint64_t row, uint64_t
   gboolean is_stale = !self->cursor.in_window || !(is_of_this_phase (self, state.write) || is_read);
   WgColour hue = find_shared_hue (self, pane, state.write);
   WgCell cell = wg_pane_make_cell (
-      rect, wg_tiles_shade (self, hue, is_stale ? WG_SHADE_EARLIER * 0.8 : self->sheet->palette->tint));
+      rect, wg_tiles_shade (self, hue, is_stale ? WG_SHADE_EARLIER : self->sheet->palette->tint));
   if (!is_stale && is_padding (self, state.write)) {
     self->shows_padding = TRUE;
     cell.stroke = cell.fill;
     cell.stroke_width = pane->cell >= 12 ? 2 : 1;
-    cell.fill = self->sheet->palette->background;
+    cell.fill = self->sheet->palette->neutral;
   }
   apply_mark (self, pane, hue, mark, &cell);
   wg_scene_add_cell (self->sheet->scene, cell);
@@ -160,9 +172,12 @@ draw_global_cell (WgTiles *self, const ArrayStyle *style, uint64_t row, uint64_t
   gboolean is_current =
       is_of_this_phase (self, state.write) || is_since (self, state.read, style->tile_phase);
   gboolean is_done = state.write.move != WG_NO_MOVE || state.read.move != WG_NO_MOVE;
-  double shade = is_current ? self->sheet->palette->tint : (is_done ? WG_SHADE_EARLIER : WG_SHADE_LATER);
-  WgCell cell = wg_pane_make_cell (wg_pane_box_rect (pane, (WgPaneBox){ row, column, row, column }),
-                                   wg_tiles_shade (self, pane->hue, shade));
+  WgRect rect = wg_pane_box_rect (pane, (WgPaneBox){ row, column, row, column });
+  WgCell cell = is_done || mark != WG_MARK_NONE
+                    ? wg_pane_make_cell (
+                          rect, wg_tiles_shade (self, pane->hue,
+                                                is_current ? self->sheet->palette->tint : WG_SHADE_EARLIER))
+                    : wg_tiles_later_cell (self, rect, pane->hue);
 
   apply_mark (self, pane, pane->hue, mark, &cell);
   wg_scene_add_cell (self->sheet->scene, cell);
@@ -187,6 +202,25 @@ draw_global_row (WgTiles *self, const ArrayStyle *style, uint64_t row, WgPaneBox
   }
 }
 
+/* Whether the buffers that the block reads hold only numbers of one or two digits. */
+static gboolean
+has_short_values (const WgScript *script)
+{
+  for (uint32_t array = 0; array < script->launch->n_buffers; array++)
+    if (script->usages[array].reads > 0 && !script->usages[array].has_short_values)
+      return FALSE;
+  return TRUE;
+}
+
+static float
+find_smallest_value_cell (const WgScript *script, uint32_t array)
+{
+  if (has_short_values (script))
+    return WG_SMALLEST_DIGIT_CELL;
+  return wg_element_is_float (wg_script_array (script, array)->element) ? SMALLEST_FLOAT_CELL
+                                                                        : WG_SMALLEST_VALUE_CELL + 2;
+}
+
 static void
 draw_cells (WgTiles *self, const WgPane *pane, WgPaneBox visible)
 {
@@ -195,9 +229,7 @@ draw_cells (WgTiles *self, const WgPane *pane, WgPaneBox visible)
   uint64_t n_visible = (visible.bottom - visible.top + 1) * (visible.right - visible.left + 1);
   ArrayStyle style = {
     .pane = pane,
-    .shows_values = pane->cell >= (wg_element_is_float (wg_script_array (self->script, pane->array)->element)
-                                       ? SMALLEST_FLOAT_CELL
-                                       : WG_SMALLEST_VALUE_CELL + 2) &&
+    .shows_values = pane->cell >= find_smallest_value_cell (self->script, pane->array) &&
                     (MIN (n_visible, usage->reads + usage->writes) <= MOST_VALUES ||
                      pane->cell >= 2 * WG_SMALLEST_VALUE_CELL),
     .tile_phase = wg_tiles_find_tile_phase (self, pane->array),

@@ -6,7 +6,9 @@
 #include <math.h>
 
 #define SMALLEST_MARKER 9.0F
-#define THINNEST_BAND 2.0
+#define THINNEST_BAND 4.0
+/* In an overview, what comes later is only a thin band, and needs more colour than a cell. */
+#define SHADE_LATER_BAND 0.32
 /* An export draws cells of this size one by one, so that they stay vectors. */
 #define SMALLEST_VECTOR_CELL 3.0F
 
@@ -75,8 +77,8 @@ thicken (uint64_t *first, uint64_t *last, double cells_per_pixel)
   double missing = THINNEST_BAND * cells_per_pixel - (double) (*last - *first + 1);
   uint64_t margin = missing > 0 ? (uint64_t) (missing / 2) : 0;
 
+  *last += 2 * margin - MIN (*first, margin);
   *first -= MIN (*first, margin);
-  *last += margin;
 }
 
 static void
@@ -86,7 +88,7 @@ add_boxes (const WgTiles *self, const WgPane *pane, WgLayer *layer, gboolean is_
   const WgArray *array = wg_script_array (script, pane->array);
   uint32_t phase = wg_tiles_find_tile_phase (self, pane->array);
   Tint tints[] = {
-    { script->usages[pane->array].whole, is_overview ? WG_SHADE_EARLIER : WG_SHADE_LATER },
+    { script->usages[pane->array].whole, is_overview ? SHADE_LATER_BAND : WG_SHADE_LATER },
     { unite_phases (script, pane->array, 0, phase), is_overview ? WG_SHADE_READ : WG_SHADE_EARLIER },
     { unite_phases (script, pane->array, phase, phase + 1), is_overview ? 1 : WG_SHADE_LATER },
   };
@@ -115,34 +117,28 @@ has_layer (const WgTiles *self, const WgPane *pane)
   return self->stage->run->maps != NULL && pane->array < self->script->launch->n_buffers;
 }
 
-/* The layer's greys show the values that the block starts from. If the launch writes to the array, the
- * engine's memory no longer holds those, and the layer has to ask for the initial ones. */
+/* It is plain but for its boxes, whatever the elements hold. */
 static WgLayer
 make_layer (const WgTiles *self, const WgPane *pane)
 {
-  const WgArrayUse *usage = &self->script->usages[pane->array];
-  const GArray *counted = self->stage->run->report->arrays;
   WgLayer layer =
       wg_palette_plain_layer (self->sheet->palette, pane->array, wg_script_array (self->script, pane->array));
 
-  layer.low = usage->value_range[0];
-  layer.high = usage->value_range[1];
-  layer.shows_initial_values = usage->writes > 0 || pane->array >= counted->len ||
-                               g_array_index (counted, WgArrayCounters, pane->array).writes > 0;
+  for (uint32_t i = 0; i < WG_RAMP_STOPS; i++)
+    layer.colours.ramp[i] = self->sheet->palette->neutral;
   return layer;
 }
 
 static void
 draw_layer_as_cells (WgTiles *self, const WgPane *pane, WgLayer layer, WgPaneBox visible)
 {
-  const WgLaunchArray *buffer = &self->script->launch->arrays[pane->array];
+  const WgSample sample = { 0 };
 
   layer.columns_per_pixel = layer.rows_per_pixel = 1;
   for (uint64_t row = visible.top; row <= visible.bottom; row++) {
     for (uint64_t column = visible.left;
          column <= visible.right && row * pane->columns + column < pane->count; column++) {
       uint64_t element = row * pane->columns + column;
-      WgSample sample = { .value = wg_initial_values_get (&buffer->initial, buffer->array.element, element) };
 
       layer.left = (double) column;
       layer.top = (double) row;
@@ -283,9 +279,12 @@ wg_tiles_draw_overview (WgTiles *self, const WgPane *pane)
                        palette->faint);
     wg_scene_add_line (scene, corner, (WgPoint){ marker.x + marker.width, marker.y }, 1, palette->faint);
   } else {
-    wg_scene_add_line (scene, (WgPoint){ corner.x, close_up.y }, (WgPoint){ marker.x, marker.y }, 1,
+    float from = pane->has_overview_on_left ? close_up.x : corner.x;
+    float to = pane->has_overview_on_left ? marker.x + marker.width : marker.x;
+
+    wg_scene_add_line (scene, (WgPoint){ from, close_up.y }, (WgPoint){ to, marker.y }, 1, palette->faint);
+    wg_scene_add_line (scene, (WgPoint){ from, corner.y }, (WgPoint){ to, marker.y + marker.height }, 1,
                        palette->faint);
-    wg_scene_add_line (scene, corner, (WgPoint){ marker.x, marker.y + marker.height }, 1, palette->faint);
   }
   wg_scene_outline (scene, wg_rect_inset (close_up, -1), 0, 1, palette->faint);
   wg_scene_outline (scene, marker, 2, 1.5F, palette->text);

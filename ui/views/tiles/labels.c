@@ -121,6 +121,12 @@ wg_tiles_draw_title (WgTiles *self, const WgPane *pane)
   const WgArray *array = wg_script_array (self->script, pane->array);
   float height = wg_tiles_title_height (self);
   WgRect rect = { pane->rect.x, pane->rect.y - height, pane->title_width + self->sheet->spacing, height - 2 };
+  /* The title heads the overview too, on whichever side that is. */
+  if (pane->is_close_up && pane->overview.x < rect.x) {
+    rect.width += rect.x - pane->overview.x;
+    rect.x = pane->overview.x;
+  }
+
   g_autofree char *shape = wg_array_format_shape (array);
   WgPick note = { .kind = WG_PICK_NOTE, .tooltip = wg_scene_printf (scene, "%s: %s", array->name, shape) };
   const char *details[] = { shape, shape, NULL };

@@ -11,6 +11,8 @@
 #define CROWDING 0.6
 /* A buffer's cells are at most this size, as a share of shared memory's. */
 #define BUFFER_SHARE 0.7
+/* A large product's rows and columns show only in its overviews, so those start larger. */
+#define PRODUCT_OVERVIEW_GROWTH 0.35F
 
 typedef enum {
   PLAN_ACROSS,  /* inputs, the panel and outputs from left to right */
@@ -87,6 +89,30 @@ is_product (const WgScript *script, uint32_t left, uint32_t upper, uint32_t outp
          usages[upper].whole.last[1] - usages[upper].whole.first[1] + 1 == b->shape[1];
 }
 
+gboolean
+wg_tiles_is_product (const WgTiles *self)
+{
+  uint32_t arrays[3];
+  uint32_t count = 0;
+
+  for (uint32_t array = 0; array < self->script->launch->n_arrays; array++) {
+    if (!self->panes[array].is_shown || wg_script_is_shared (self->script, array))
+      continue;
+    if (count == G_N_ELEMENTS (arrays))
+      return FALSE;
+    arrays[count++] = array;
+  }
+  for (uint32_t i = 0; count == 3 && i < 3; i++) {
+    uint32_t a = arrays[(i + 1) % 3];
+    uint32_t b = arrays[(i + 2) % 3];
+
+    if (self->script->usages[arrays[i]].writes > 0 &&
+        (is_product (self->script, a, b, arrays[i]) || is_product (self->script, b, a, arrays[i])))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static WgTreeNode *
 add_node (WgTree *tree, WgTreeNodeKind kind)
 {
@@ -148,6 +174,7 @@ sort_panes (WgTree *tree, Plan plan, WgTreeNode *inputs, WgTreeNode *panel, WgTr
     if (!tiles->panes[array].is_shown)
       continue;
 
+    tiles->panes[array].has_overview_on_left = FALSE;
     wg_pane_shape_array (&tiles->panes[array], script,
                          wg_script_is_shared (script, array) ? plan.wrap : plan.buffer_wrap, longest_side);
     WgTreeNode *group =
@@ -186,6 +213,8 @@ build_product (WgTree *tree, WgTreeNode *inputs, WgTreeNode *panel, WgTreeNode *
     double weight = least_weight (inputs, least_weight (outputs, 1));
     cap_weights (inputs, weight);
     cap_weights (outputs, weight);
+    left->pane->has_overview_on_left = TRUE;
+    tree->overview_growth = PRODUCT_OVERVIEW_GROWTH;
     tree->root = add_node (tree, WG_NODE_SQUARE);
     add_child (tree->root, panel);
     add_child (tree->root, upper);
@@ -201,6 +230,7 @@ static gboolean
 build (WgTree *tree, Plan plan)
 {
   tree->n_nodes = 0;
+  tree->overview_growth = 0;
   WgTreeNode *inputs = add_node (tree, plan.stacks_buffers ? WG_NODE_COLUMN : WG_NODE_ROW);
   WgTreeNode *panel = add_node (tree, plan.stacks_panel ? WG_NODE_COLUMN : WG_NODE_ROW);
   WgTreeNode *outputs = add_node (tree, inputs->kind);
@@ -232,7 +262,7 @@ build (WgTree *tree, Plan plan)
 static double
 score (const WgTree *tree, Plan plan)
 {
-  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 1.8 };
+  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 3 };
   const double shared_weight = 3;
   double sum = 0;
   double total_weight = 0;
@@ -253,10 +283,8 @@ score (const WgTree *tree, Plan plan)
    * close-ups are too large for a corner. */
   gboolean is_cramped = plan.kind == PLAN_PRODUCT &&
                         (has_shared_close_up || tree->root->children[0]->width > 0.7F * tree->root->width);
-  /* In a wide, low frame, as on a projector, their square would leave the values too small to read. */
-  gboolean is_low = plan.kind == PLAN_PRODUCT && tree->tiles->frame.width > 2.2F * tree->tiles->frame.height;
-  return exp (sum / total_weight) * (is_cramped || is_low ? 0.5 : bonuses[plan.kind]) *
-         pow (plan.wrap, 0.12) * (plan.stacks_panel ? 0.93 : 1) * (plan.wrap == plan.buffer_wrap ? 1 : 0.98);
+  return exp (sum / total_weight) * (is_cramped ? 0.5 : bonuses[plan.kind]) * pow (plan.wrap, 0.12) *
+         (plan.stacks_panel ? 0.93 : 1) * (plan.wrap == plan.buffer_wrap ? 1 : 0.98);
 }
 
 static gboolean

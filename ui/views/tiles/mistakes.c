@@ -1,5 +1,5 @@
 /* Points at the cell where a finding happens, and names the threads that meet there. */
-#include "ui/views/tiles/picture.h"
+#include "ui/views/tiles/table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -33,9 +33,8 @@ can_show (const WgTiles *self, const WgFinding *finding)
           (wg_finding_kind_is_race (finding->kind) && is_now (self, finding->other)));
 }
 
-/* The selected one, or else the first of this phase. */
-static const WgFinding *
-choose_mistake (const WgTiles *self)
+const WgFinding *
+wg_tiles_choose_mistake (const WgTiles *self)
 {
   const GArray *findings = self->stage->run->report->findings;
   const WgFinding *chosen = NULL;
@@ -49,13 +48,26 @@ choose_mistake (const WgTiles *self)
   return chosen;
 }
 
+/* FALSE if the picture has no place for @array. */
+static gboolean
+locate (const WgTiles *self, uint32_t array, int64_t element, WgRect *rect)
+{
+  /* The row above the current one has the elements as they are read. */
+  if (self->table != NULL)
+    return wg_table_locate (self->table, MAX (self->table->current, 1) - 1, array, element, rect);
+
+  *rect = wg_pane_locate (&self->panes[array], element);
+  return TRUE;
+}
+
 static WgRect
 locate_mistake (const WgTiles *self)
 {
   int64_t bytes = wg_element_bytes (wg_script_array (self->script, self->mistake->array)->element);
+  WgRect rect = { 0 };
 
-  return wg_pane_locate (&self->panes[self->mistake->array],
-                         self->mistake->offset < 0 ? -1 : self->mistake->offset / bytes);
+  locate (self, self->mistake->array, self->mistake->offset < 0 ? -1 : self->mistake->offset / bytes, &rect);
+  return rect;
 }
 
 typedef enum {
@@ -173,7 +185,6 @@ add_tag (WgTiles *self, WgMoment moment)
 void
 wg_tiles_place_tags (WgTiles *self)
 {
-  self->mistake = choose_mistake (self);
   if (self->mistake == NULL)
     return;
 
@@ -187,13 +198,11 @@ draw_skipped_lanes (WgTiles *self, const WgScriptStep *step)
 {
   for (uint32_t move = step->first_move; move < step->first_move + step->n_moves; move++) {
     const WgEvent *event = wg_script_move (self->script, move)->event;
+    WgRect rect;
 
-    for (uint32_t lane = 0; event->skipped != 0 && lane < WG_WARP_LANES; lane++)
-      if (wg_lanes_have (event->skipped, lane))
-        wg_scene_add_cell (
-            self->sheet->scene,
-            wg_tiles_mistake_cell (self, wg_pane_locate (&self->panes[step->array],
-                                                         wg_event_element (self->script, event, lane, 0))));
+    WG_FOR_EACH_LANE (lane, event->skipped)
+      if (locate (self, step->array, wg_event_element (self->script, event, lane, 0), &rect))
+        wg_scene_add_cell (self->sheet->scene, wg_tiles_mistake_cell (self, rect));
   }
 }
 

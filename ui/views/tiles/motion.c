@@ -38,47 +38,33 @@ locate (const WgTiles *self, const WgEvent *event, uint32_t lane, uint32_t byte,
   return pane->is_shown;
 }
 
-/* The loads that the warp made since its last store, if they are few and no shuffle came between. */
 static uint32_t
-find_operands (const WgTiles *self, const WgEvent *store, const WgEvent **operands)
+list_operand_flights (const WgTiles *self, const WgEvent *store, uint32_t lane, WgRect to, Flight *flights)
 {
-  const WgEvent *first =
-      wg_script_event (self->script, wg_script_traced_phase (self->script, store->phase)->first_event);
+  uint32_t n_operands = wg_event_count_inputs (store, lane);
   uint32_t count = 0;
 
-  for (const WgEvent *event = store; event-- > first && event->warp == store->warp;) {
-    if (event->kind == WG_EVENT_LINE && wg_script_has_shuffle (self->script, event->location))
-      return 0;
-    if (event->kind == WG_EVENT_LINE)
+  for (uint32_t i = 0; n_operands <= MOST_OPERANDS && i < n_operands; i++) {
+    const WgEvent *operand = wg_event_get_input (self->script, store, lane, i);
+    Flight *flight = &flights[count];
+
+    if (!locate (self, operand, lane, 0, &flight->from))
       continue;
-    if (event->kind != WG_EVENT_LOAD)
-      break;
-    if (count == MOST_OPERANDS)
-      return 0;
-    operands[count++] = event;
+    flight->to = to;
+    flight->carried = operand;
+    flight->byte = 0;
+    flight->hue = self->panes[operand->array].hue;
+    count += flight->from.x != to.x || flight->from.y != to.y;
   }
   return count;
 }
 
-static uint32_t
-list_operand_flights (const WgTiles *self, const WgEvent *store, uint32_t lane, WgRect to, Flight *flights)
+/* The threads in the footer move up to a barrier, and an arrow from the followed one goes with it. */
+static WgRect
+locate_thread (const WgTiles *self, uint32_t thread)
 {
-  const WgEvent *operands[MOST_OPERANDS];
-  uint32_t n_operands = find_operands (self, store, operands);
-  uint32_t count = 0;
-
-  for (uint32_t i = 0; i < n_operands; i++) {
-    Flight *flight = &flights[count];
-
-    if (!wg_lanes_have (operands[i]->active, lane) || !locate (self, operands[i], lane, 0, &flight->from))
-      continue;
-    flight->to = to;
-    flight->carried = operands[i];
-    flight->byte = 0;
-    flight->hue = self->panes[operands[i]->array].hue;
-    count += flight->from.x != to.x || flight->from.y != to.y;
-  }
-  return count;
+  return self->has_track && thread == self->script->followed ? self->followed_thread
+                                                             : wg_pane_locate (&self->threads, thread);
 }
 
 /* A copy goes straight from cell to cell, unless the threads are in the picture: then everything goes by way
@@ -87,7 +73,7 @@ static uint32_t
 list_flights (const WgTiles *self, const WgEvent *event, uint32_t lane, Flight *flights)
 {
   uint32_t n_elements = MIN (wg_event_count_elements (self->script, event), MOST_FLIGHTS);
-  WgRect thread = wg_pane_locate (&self->threads, event->warp * WG_WARP_LANES + lane);
+  WgRect thread = locate_thread (self, event->warp * WG_WARP_LANES + lane);
   WgColour hue = self->panes[event->array].hue;
   uint32_t count = 0;
 
@@ -236,6 +222,10 @@ draw_path (WgTiles *self, const Flight *flight, double opacity)
   float radii[2] = { flight->from.width * 0.55F, flight->to.width * 0.55F + 1 };
   float head = CLAMP (flight->to.width / 2, 5, 8);
   WgPoint heading = { 0, 0 };
+  WgRect clip = g_array_index (self->sheet->scene->clips, WgRect, self->sheet->scene->clip);
+  /* In an enlarged picture, it would come from nothing or point at nothing. */
+  if (!wg_rect_contains (clip, ends[0]) || !wg_rect_contains (clip, ends[1]))
+    return;
 
   for (uint32_t i = 0; i < 2; i++) {
     float length = MAX (hypotf (bend.x - ends[i].x, bend.y - ends[i].y), 1);

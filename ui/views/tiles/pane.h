@@ -35,6 +35,7 @@ typedef struct {
   float cell;
   WgRect rect;
   WgRect overview; /* beside the cells, or under them if it is a strip */
+  gboolean has_overview_on_left;
   float title_width;
   uint8_t *marks; /* a WgPaneMark for each cell that is shown, or partly shown */
 } WgPane;

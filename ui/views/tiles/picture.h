@@ -1,7 +1,8 @@
 /* One frame of the Tiles view while it is being drawn, and the parts that draw it. Only this folder uses it.
  *
  * Each array is a pane of cells. Shared memory's panes lie in a rounded panel, with the global buffers around
- * it. The footer shows the threads on their way to the barrier, and says what the followed one is doing. */
+ * it. The footer shows the threads on their way to the barrier, and says what the followed one is doing.
+ * While the block reworks an array, a table of its rounds takes the place of the panes; see table.h. */
 #pragma once
 
 #include "ui/scene/sheet.h"
@@ -11,12 +12,16 @@
 
 #define WG_MOST_PANES 12
 #define WG_SMALLEST_VALUE_CELL 19.0F
+/* The same for a whole number of one or two digits. */
+#define WG_SMALLEST_DIGIT_CELL 14.0F
+#define WG_SMALLEST_OUTLINED_CELL 8.0F
+#define WG_MOST_LEGEND_ENTRIES 7
 /* How far back the followed thread's accesses are looked for. */
 #define WG_RECENT_STEPS 512
 
 /* How much of its array's hue a cell has that the block uses later, used earlier, or is reading. */
-#define WG_SHADE_LATER 0.13
-#define WG_SHADE_EARLIER 0.28
+#define WG_SHADE_LATER 0.08
+#define WG_SHADE_EARLIER 0.22
 #define WG_SHADE_READ 0.76
 
 /* Names a thread beside the cell where it goes wrong. */
@@ -33,6 +38,8 @@ typedef struct {
   uint64_t bits;
 } WgFlyingCell;
 
+typedef struct WgTable WgTable;
+
 typedef struct {
   WgSheet *sheet;
   const WgStage *stage;
@@ -42,9 +49,12 @@ typedef struct {
 
   WgPane *panes; /* for each of the launch's arrays */
   gboolean has_shared;
-  WgPane threads; /* in the panel if there is no shared memory, and otherwise in the footer */
-  WgRect panel;   /* around shared memory, or the threads */
-  WgRect frame;   /* the part of the picture that zooms */
+  const WgTable *table; /* NULL while the panes are shown */
+  gboolean has_track;   /* the threads are in the footer; otherwise they are in the panel */
+  WgPane threads;
+  WgRect followed_thread; /* where it has been drawn */
+  WgRect panel;           /* around shared memory, or the threads */
+  WgRect frame;           /* the part of the picture that zooms */
 
   gboolean has_phase_marks; /* the phase had few enough reads to mark each */
   gboolean shows_unloaded;  /* among the cells drawn so far */
@@ -60,6 +70,8 @@ typedef struct {
 
 /* layout.c: chooses the arrays to show, and then arranges them in the frame. */
 void wg_tiles_choose_panes (WgTiles *self);
+/* Whether the block multiplies two matrices, which are then laid out as a cross. */
+gboolean wg_tiles_is_product (const WgTiles *self);
 void wg_tiles_lay_out (WgTiles *self);
 float wg_tiles_title_height (const WgTiles *self);
 
@@ -67,6 +79,7 @@ float wg_tiles_title_height (const WgTiles *self);
 void wg_tiles_draw_array (WgTiles *self, const WgPane *pane);
 WgColour wg_tiles_shade (const WgTiles *self, WgColour hue, double share);
 WgCell wg_tiles_unloaded_cell (const WgTiles *self, WgRect rect);
+WgCell wg_tiles_later_cell (const WgTiles *self, WgRect rect, WgColour hue);
 
 /* buffers.c: what lies under a global array's cells, and a close-up's overview. */
 /* This phase; or, while shared memory is used, the one that loaded it from @array. */
@@ -106,6 +119,8 @@ void wg_tiles_draw_followed_paths (WgTiles *self);
 /* threads.c */
 float wg_tiles_footer_height (const WgTiles *self);
 void wg_tiles_draw_footer (WgTiles *self, WgRect footer);
+/* The same in a column beside the picture. */
+void wg_tiles_draw_margin (WgTiles *self, WgRect margin);
 /* At a barrier they move @distance to the right. */
 void wg_tiles_draw_threads (WgTiles *self, float distance);
 
@@ -115,6 +130,8 @@ const WgScriptStep *wg_tiles_find_other_operand (const WgTiles *self, const WgSc
 void wg_tiles_draw_followed_text (WgTiles *self, WgRect room);
 
 /* mistakes.c: tags are placed before the cells are drawn, so that values keep out from under them. */
+/* The selected one of this phase, or else its first; or NULL. */
+const WgFinding *wg_tiles_choose_mistake (const WgTiles *self);
 void wg_tiles_place_tags (WgTiles *self);
 void wg_tiles_draw_mistakes (WgTiles *self);
 WgCell wg_tiles_mistake_cell (const WgTiles *self, WgRect rect);

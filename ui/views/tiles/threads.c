@@ -50,7 +50,7 @@ make_thread_cell (const WgTiles *self, WgRect rect, float progress)
   /* Threads are round, to tell them from elements; idle ones are hollow. */
   cell.radius = cell.rect.width / 2;
   /* In the panel they are pale, so that the elements which fly over them stand out. */
-  if (!self->has_shared) {
+  if (!self->has_track) {
     cell.fill = wg_tiles_shade (self, hue, WG_SHADE_EARLIER);
     cell.stroke = wg_tiles_shade (self, hue, WG_SHADE_READ);
     cell.stroke_width = rect.width >= 9 ? 1 : 0;
@@ -93,8 +93,9 @@ wg_tiles_draw_threads (WgTiles *self, float distance)
                                           wg_colour_ink (cell.fill) });
   }
 
-  if (!self->has_shared && !has_names)
+  if (!self->has_track && !has_names)
     wg_tiles_number_rows (self, &self->threads, (WgPaneBox){ .bottom = self->threads.rows - 1 });
+  self->followed_thread = followed;
   followed = wg_rect_inset (followed, -2);
   wg_scene_outline (scene, followed, followed.width / 2, 2, self->sheet->palette->text);
 }
@@ -207,11 +208,30 @@ draw_reuse (WgTiles *self, WgRect room)
 {
   g_autofree char *text = describe_reuse (self->script);
   g_auto (GStrv) lines = wg_font_wrap (text, self->sheet->small_size, room.width, UINT32_MAX);
-  float height = MIN (room.height / (float) g_strv_length (lines), room.height / 3);
+  float height = MIN (room.height / (float) g_strv_length (lines), self->sheet->small_size * 1.7F);
 
   for (uint32_t i = 0; lines[i] != NULL; i++)
     wg_sheet_add_remark (self->sheet, lines[i], (WgPoint){ room.x, room.y + ((float) i + 0.5F) * height }, 0,
                          self->sheet->small_size, 0);
+}
+
+void
+wg_tiles_draw_margin (WgTiles *self, WgRect margin)
+{
+  float spacing = self->sheet->spacing;
+  float height = wg_tiles_footer_height (self) + (self->has_track ? 0 : spacing);
+  WgRect upper = { margin.x + 2 * spacing, roundf (wg_rect_centre (margin).y - height - spacing),
+                   margin.width - 2 * spacing, height };
+
+  wg_scene_fill (self->sheet->scene,
+                 (WgRect){ roundf (margin.x + spacing / 2), margin.y, 1, margin.height - spacing }, 0,
+                 self->sheet->palette->neutral);
+  wg_tiles_draw_followed_text (self, (WgRect){ upper.x, upper.y, upper.width, height - spacing });
+  upper.y += height + 2 * spacing;
+  if (self->has_track)
+    draw_track (self, upper);
+  else
+    draw_reuse (self, upper);
 }
 
 void
@@ -224,7 +244,7 @@ wg_tiles_draw_footer (WgTiles *self, WgRect footer)
 
   wg_scene_fill (self->sheet->scene, (WgRect){ footer.x, roundf (footer.y), footer.width, 1 }, 0,
                  self->sheet->palette->neutral);
-  if (self->has_shared)
+  if (self->has_track)
     draw_track (self, left);
   else
     draw_reuse (self, left);

@@ -5,9 +5,16 @@
 #include "ui/views/common/gesture.h"
 #include "ui/views/common/inspector.h"
 #include "ui/views/script/caption.h"
-#include "ui/views/tiles/picture.h"
+#include "ui/views/tiles/table.h"
 
 #include <glib/gi18n.h>
+
+/* A product's cross needs height. In an area this much wider than tall, the footer stands beside it. */
+#define WIDE_ASPECT 1.7F
+/* In heights of small text. */
+#define MARGIN_WIDTH 22
+/* By this share of a step, all its lanes have finished. */
+#define STEP_DONE 0.99
 
 static void
 draw_panel (WgTiles *self)
@@ -44,6 +51,91 @@ draw_selected_element (WgTiles *self)
                              wg_pane_locate (&self->panes[selection->array], selection->element));
 }
 
+/* Not while a mistake is pointed at in an array that the table lacks. */
+static gboolean
+wants_table (const WgTiles *self)
+{
+  const WgRounds *rounds = self->script->rounds;
+  if (rounds == NULL || wg_rounds_locate (rounds, &self->cursor) == WG_NO_ROUND)
+    return FALSE;
+
+  gboolean is_in_table = self->mistake == NULL;
+  for (uint32_t i = 0; i < rounds->rows->len && !is_in_table; i++)
+    is_in_table = wg_rounds_get (rounds, i)->kind != WG_ROUND_OUTPUT &&
+                  wg_rounds_get (rounds, i)->array == self->mistake->array;
+  return is_in_table;
+}
+
+/* Takes the room for the threads and the followed one's words out of the sheet, and leaves the frame. */
+static WgRect
+take_footer (WgTiles *self, gboolean is_beside)
+{
+  WgSheet *sheet = self->sheet;
+  WgRect footer = { 0, sheet->area.y, MARGIN_WIDTH * sheet->small_size, sheet->area.height };
+
+  if (is_beside) {
+    sheet->area.width -= footer.width;
+    footer.x = sheet->area.x + sheet->area.width;
+  } else {
+    footer = wg_sheet_take_bottom (sheet, wg_tiles_footer_height (self));
+  }
+  wg_sheet_take_bottom (sheet, is_beside ? sheet->spacing / 2 : sheet->spacing);
+  self->frame = (WgRect){ sheet->area.x, sheet->area.y, sheet->area.width, MAX (sheet->area.height, 1) };
+  return footer;
+}
+
+static void
+draw_table (WgTiles *self, WgTable *table)
+{
+  WgRect footer = take_footer (self, FALSE);
+
+  wg_table_lay_out (table, self);
+  wg_tiles_place_tags (self);
+  wg_tiles_draw_footer (self, footer);
+  wg_table_draw (table, self);
+  wg_tiles_draw_mistakes (self);
+}
+
+static void
+draw_panes (WgTiles *self)
+{
+  WgSheet *sheet = self->sheet;
+  uint32_t n_arrays = self->script->launch->n_arrays;
+  gboolean is_beside = sheet->area.width > WIDE_ASPECT * sheet->area.height &&
+                       sheet->area.width > 3 * MARGIN_WIDTH * sheet->small_size && wg_tiles_is_product (self);
+  WgRect footer = take_footer (self, is_beside);
+
+  wg_tiles_lay_out (self);
+  for (uint32_t array = 0; array < n_arrays; array++)
+    wg_pane_aim (&self->panes[array], self->script, &self->cursor);
+  wg_tiles_mark_reads (self);
+  wg_tiles_place_tags (self);
+  if (is_beside)
+    wg_tiles_draw_margin (self, footer);
+  else
+    wg_tiles_draw_footer (self, footer);
+  wg_tiles_plan_flights (self);
+
+  /* Results fly in from the threads in the footer, unless the picture is enlarged and would spill over them.
+   */
+  WgRect clip = wg_rect_inset (self->frame, -sheet->spacing);
+  if (self->state->cameras[self->state->view->page].zoom <= 1)
+    clip = (WgRect){ 0, clip.y, sheet->scene->width, clip.height + (is_beside ? 0 : footer.height) };
+  uint32_t outer = wg_scene_push_clip (sheet->scene, clip);
+  draw_panel (self);
+  for (uint32_t array = 0; array < n_arrays; array++)
+    if (self->panes[array].is_shown)
+      wg_tiles_draw_array (self, &self->panes[array]);
+  wg_tiles_draw_followed_paths (self);
+  draw_selected_element (self);
+  wg_tiles_draw_flying_cells (self);
+  wg_tiles_draw_backdrops (self);
+  for (uint32_t i = 0; i < self->arrowheads->len; i++)
+    wg_scene_add_polygon (sheet->scene, g_array_index (self->arrowheads, WgPolygon, i));
+  wg_tiles_draw_mistakes (self);
+  wg_scene_pop_clip (sheet->scene, outer);
+}
+
 static void
 draw (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
 {
@@ -54,41 +146,24 @@ draw (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
   g_autoptr (GArray) backdrops = g_array_new (FALSE, FALSE, sizeof (WgCell));
   g_autoptr (GArray) arrowheads = g_array_new (FALSE, FALSE, sizeof (WgPolygon));
   WgTiles self = { sheet, stage, state, script, wg_script_locate (script, state->playhead), panes };
+  WgTable table = { script->rounds };
 
   self.flying_cells = flying_cells;
   self.backdrops = backdrops;
   self.arrowheads = arrowheads;
   wg_tiles_choose_panes (&self);
-  WgRect legend = wg_sheet_take_bottom (sheet, wg_tiles_legend_height (&self));
-  WgRect footer = wg_sheet_take_bottom (sheet, wg_tiles_footer_height (&self));
-  wg_sheet_take_bottom (sheet, sheet->spacing);
-  self.frame = (WgRect){ sheet->area.x, sheet->area.y, sheet->area.width, MAX (sheet->area.height, 1) };
-  wg_tiles_lay_out (&self);
-  for (uint32_t array = 0; array < n_arrays; array++)
-    wg_pane_aim (&panes[array], script, &self.cursor);
-  wg_tiles_mark_reads (&self);
-  wg_tiles_place_tags (&self);
-  wg_tiles_draw_footer (&self, footer);
-  wg_tiles_plan_flights (&self);
+  self.mistake = wg_tiles_choose_mistake (&self);
+  if (wants_table (&self)) {
+    table.current = wg_rounds_locate (script->rounds, &self.cursor);
+    self.table = &table;
+  }
+  self.has_track = self.has_shared || self.table != NULL;
 
-  /* Results fly in from the threads in the footer, unless the picture is enlarged and would spill over them.
-   */
-  WgRect clip = wg_rect_inset (self.frame, -sheet->spacing);
-  if (state->cameras[state->view->page].zoom <= 1)
-    clip = (WgRect){ 0, clip.y, sheet->scene->width, clip.height + footer.height };
-  uint32_t outer = wg_scene_push_clip (sheet->scene, clip);
-  draw_panel (&self);
-  for (uint32_t array = 0; array < n_arrays; array++)
-    if (panes[array].is_shown)
-      wg_tiles_draw_array (&self, &panes[array]);
-  wg_tiles_draw_followed_paths (&self);
-  draw_selected_element (&self);
-  wg_tiles_draw_flying_cells (&self);
-  wg_tiles_draw_backdrops (&self);
-  for (uint32_t i = 0; i < arrowheads->len; i++)
-    wg_scene_add_polygon (sheet->scene, g_array_index (arrowheads, WgPolygon, i));
-  wg_tiles_draw_mistakes (&self);
-  wg_scene_pop_clip (sheet->scene, outer);
+  WgRect legend = wg_sheet_take_bottom (sheet, wg_tiles_legend_height (&self));
+  if (self.table != NULL)
+    draw_table (&self, &table);
+  else
+    draw_panes (&self);
   wg_tiles_draw_legend (&self, legend);
 
   for (uint32_t array = 0; array < n_arrays; array++)
@@ -145,6 +220,38 @@ describe (const WgStage *stage, const WgViewState *state, GArray *notes)
       &inspector, wg_words_element_story (script, &cursor, selection->array, (uint64_t) selection->element));
 }
 
+/* A cell of the table stands for its element at the end of its round. */
+static void
+go_to_round (const WgScript *script, WgPick target, WgViewState *state)
+{
+  if (target.kind != WG_PICK_ELEMENT || script->rounds == NULL || target.index == 0 ||
+      target.index > script->rounds->rows->len)
+    return;
+
+  const WgRound *round = wg_rounds_get (script->rounds, target.index - 1);
+  const WgScriptStep *last = round->end_move > 0
+                                 ? wg_script_step (script, wg_script_move (script, round->end_move - 1)->step)
+                                 : NULL;
+  state->playhead.phase = round->phase;
+  state->playhead.within = last != NULL ? last->start + (last->end - last->start) * STEP_DONE : 0;
+}
+
+static char *
+tooltip (const WgStage *stage, const WgViewState *state, WgPick target)
+{
+  WgViewState then = *state;
+
+  go_to_round (stage->script, target, &then);
+  return wg_gesture_tooltip (stage, &then, target);
+}
+
+static void
+click (const WgStage *stage, WgViewState *state, WgPick target)
+{
+  go_to_round (stage->script, target, state);
+  wg_gesture_click (stage, state, target);
+}
+
 static gboolean
 explains (const WgStage *stage, const WgFinding *finding)
 {
@@ -165,8 +272,8 @@ const WgView wg_tiles_view = {
   .draw = draw,
   .caption = caption,
   .describe = describe,
-  .tooltip = wg_gesture_tooltip,
-  .click = wg_gesture_click,
+  .tooltip = tooltip,
+  .click = click,
   .move_selection = wg_gesture_move_in_block,
   .timeline = &wg_block_timeline,
   .step_unit = WG_STEP_BY_PHASE,

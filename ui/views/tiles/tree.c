@@ -11,6 +11,7 @@
 #define SMALLEST_PANE 64.0F
 #define LARGEST_ZOOMED_CELL 72.0
 #define OVERVIEW_SHARE 0.42F
+#define LARGEST_OVERVIEW_SHARE 0.93F
 #define SMALLEST_OVERVIEW 40.0F
 #define THINNEST_OVERVIEW 9.0F
 #define BISECTIONS 14
@@ -62,12 +63,17 @@ measure_pane (const WgTree *tree, WgTreeNode *node)
         (WgRect){ pane->rect.x, node->height + 2 * sheet->spacing, pane->rect.width, THINNEST_OVERVIEW };
     node->height = pane->overview.y + pane->overview.height;
   } else if (pane->is_close_up) {
-    float side = MAX (OVERVIEW_SHARE * MAX (pane->rect.width, pane->rect.height), SMALLEST_OVERVIEW);
+    float side = MAX ((OVERVIEW_SHARE + tree->overview_growth) * MAX (pane->rect.width, pane->rect.height),
+                      SMALLEST_OVERVIEW);
     float scale = side / (float) MAX (pane->rows, pane->columns);
     pane->overview = (WgRect){ node->width + sheet->spacing + 4, pane->rect.y,
                                roundf (MAX (scale * (float) pane->columns, THINNEST_OVERVIEW)),
                                roundf (MAX (scale * (float) pane->rows, THINNEST_OVERVIEW)) };
     node->width = pane->overview.x + pane->overview.width;
+    if (pane->has_overview_on_left) {
+      pane->overview.x = 0;
+      pane->rect.x = node->width - pane->rect.width;
+    }
     node->height = MAX (node->height, pane->overview.y + pane->overview.height + sheet->small_size * 1.3F);
   }
   if (is_array) {
@@ -175,8 +181,28 @@ grow (WgTree *tree, WgTreeNode *node, float largest)
   }
 }
 
-/* As a rule one pane limits the scale, which leaves room around the others. Shared memory's cells grow into
- * it first, then the buffers', but never beyond shared memory's, and then the threads'. */
+/* Overviews grow until they are almost as large as their close-ups, with a line of text under them. */
+static void
+grow_overviews (WgTree *tree)
+{
+  const float step = 0.05F;
+
+  while (OVERVIEW_SHARE + tree->overview_growth + step <= LARGEST_OVERVIEW_SHARE) {
+    WgPoint size = { tree->root->width, tree->root->height };
+
+    tree->overview_growth += step;
+    if (has_room_to_fly (tree, size))
+      continue;
+
+    tree->overview_growth -= step;
+    measure (tree, tree->root);
+    return;
+  }
+}
+
+/* As a rule one pane limits the scale, which leaves room around the others. Overviews grow into
+ * it first, then shared memory's cells, then the buffers', but never beyond shared memory's, and then the
+ * threads'. */
 static void
 use_spare_room (WgTree *tree)
 {
@@ -187,6 +213,7 @@ use_spare_room (WgTree *tree)
   while (!fits (tree) && tree->buffer_cell > 0)
     tree->buffer_cell--;
 
+  grow_overviews (tree);
   while (!inside->is_in_panel)
     inside++;
   if (has_shared)
@@ -235,7 +262,7 @@ place_square (WgTree *tree, WgTreeNode *node, WgRect room)
 
   for (uint32_t i = 0; i < 4; i++) {
     WgTreeNode *child = children[i];
-    WgRect corner = { i % 2 == 0 ? x + (left_width - child->width) / 2 : x + left_width + across,
+    WgRect corner = { i % 2 == 0 ? x + left_width - child->width : x + left_width + across,
                       i < 2 ? y + (top_height - child->height) / 2 : y + top_height + down, child->width,
                       child->height };
     place (tree, child, corner);

@@ -30,7 +30,8 @@ typedef struct {
   uint32_t n_nodes;
   WgTreeNode *root;
   double scale;
-  float buffer_cell; /* the least for a buffer, when there is room to spare */
+  float buffer_cell;     /* the least for a buffer, when there is room to spare */
+  float overview_growth; /* added to an overview's share of its close-up's side */
 } WgTree;
 
 /* Finds the largest scale that fits the frame, and measures the tree at it. */

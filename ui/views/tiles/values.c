@@ -37,6 +37,9 @@ wg_tiles_draw_value (WgTiles *self, WgRect rect, WgElement element, uint64_t bit
   const char *text = full;
   char rounded[G_ASCII_DTOSTR_BUF_SIZE];
 
+  if (value == round (value))
+    size = MAX (size, MIN (rect.width * 0.62F, self->sheet->text_size * 1.5F));
+  size = MIN (size, rect.height * 0.8F);
   /* Fewer digits, but never so few that a whole number changes. */
   if (fabs (value) < 10 && value != round (value) &&
       wg_font_measure (fabs (value) < 0.005 ? full : "0.000", size, WG_FONT_PLAIN) > room)
