@@ -89,8 +89,9 @@ wg_argument_resolve_file (GFile *source, const char *path)
 static gboolean
 parse_fill (const char *text, GFile *source, WgBuffer *buffer, GError **error)
 {
-  static const char *const names[] = { "zeros", "ones", "iota", "random", "out", NULL };
-  static const WgFill fills[] = { WG_FILL_ZEROS, WG_FILL_ONES, WG_FILL_IOTA, WG_FILL_RANDOM, WG_FILL_OUT };
+  static const char *const names[] = { "zeros", "ones", "iota", "random", "digits", "out", NULL };
+  static const WgFill fills[] = { WG_FILL_ZEROS,  WG_FILL_ONES,   WG_FILL_IOTA,
+                                  WG_FILL_RANDOM, WG_FILL_DIGITS, WG_FILL_OUT };
   for (size_t i = 0; i < G_N_ELEMENTS (fills); i++) {
     if (g_ascii_strcasecmp (text, names[i]) == 0) {
       buffer->initial.fill = fills[i];

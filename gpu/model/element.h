@@ -24,6 +24,7 @@ typedef enum {
   WG_FILL_RANDOM,
   WG_FILL_CONTENTS, /* given bytes, as from a .npy file */
   WG_FILL_OUT,      /* counts as uninitialised; both engines hold zeros there */
+  WG_FILL_DIGITS,
 } WgFill;
 
 WG_PORTABLE uint32_t
@@ -119,7 +120,7 @@ wg_element_from_double (WgElement element, double value)
   return bits;
 }
 
-/* The hash behind WG_FILL_RANDOM. Saved answers depend on it, so it never changes. */
+/* The hash behind WG_FILL_RANDOM and WG_FILL_DIGITS. Saved answers depend on it, so it never changes. */
 WG_PORTABLE uint32_t
 wg_fill_hash (uint32_t position, uint64_t index)
 {
@@ -139,10 +140,13 @@ wg_fill_bits (WgFill fill, WgElement element, uint32_t position, uint64_t index)
       return hash >> 24;
     return wg_element_from_double (element, (double) (int32_t) (hash >> 8) / (1 << 24));
   }
-  if (fill != WG_FILL_ONES && fill != WG_FILL_IOTA)
+  if (fill != WG_FILL_ONES && fill != WG_FILL_IOTA && fill != WG_FILL_DIGITS)
     return 0;
 
   uint64_t number = fill == WG_FILL_ONES ? 1 : index;
+  /* Never 0, which would look like padding, and hide a term that a sum leaves out. */
+  if (fill == WG_FILL_DIGITS)
+    number = 1 + wg_fill_hash (position, index) % 9;
   if (wg_element_is_float (element))
     return wg_element_from_double (element, (double) (int64_t) number);
   uint32_t unused = 64 - 8 * wg_element_bytes (element);

@@ -41,6 +41,10 @@ test_random_follows_the_documented_hash (void)
   g_assert_cmpuint (wg_fill_bits (WG_FILL_RANDOM, WG_ELEMENT_U64, 2, 1000), ==, 100);
   uint64_t bits = wg_fill_bits (WG_FILL_RANDOM, WG_ELEMENT_F32, 1, 7);
   g_assert_cmpfloat (wg_element_to_double (WG_ELEMENT_F32, bits), ==, 7567904 / 0x1p24);
+
+  g_assert_cmpuint (wg_fill_bits (WG_FILL_DIGITS, WG_ELEMENT_U8, 2, 1000), ==, 7);
+  bits = wg_fill_bits (WG_FILL_DIGITS, WG_ELEMENT_F32, 1, 7);
+  g_assert_cmpfloat (wg_element_to_double (WG_ELEMENT_F32, bits), ==, 3);
 }
 
 static void

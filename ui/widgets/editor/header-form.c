@@ -130,7 +130,7 @@ add_argument (WgHeaderForm *self, WgProposedArgument *argument)
 {
   static const char *const elements[] = { "f32", "f64", "f16", "i8",  "u8",  "i16",
                                           "u16", "i32", "u32", "i64", "u64", NULL };
-  static const char *const fills[] = { "random", "iota", "ones", "zeros", "out", NULL };
+  static const char *const fills[] = { "random", "iota", "ones", "zeros", "out", "digits", NULL };
   GtkBox *row = add_row (self->arguments, argument->name, argument->type_name);
   if (argument->element == NULL) {
     add_entry (self, row, argument->name, _ ("Its value"), &argument->value);
