@@ -7,7 +7,7 @@
 void
 wg_cache_init (WgCache *self, uint32_t capacity)
 {
-  *self = (WgCache){ g_new0 (WgLine, FEWEST_ENTRIES), FEWEST_ENTRIES, .capacity = capacity };
+  *self = (WgCache){ g_new0 (WgCacheLine, FEWEST_ENTRIES), FEWEST_ENTRIES, .capacity = capacity };
 }
 
 void
@@ -16,7 +16,7 @@ wg_cache_clear (WgCache *self)
   g_clear_pointer (&self->lines, g_free);
 }
 
-static WgLine *
+static WgCacheLine *
 find_entry (const WgCache *self, uint64_t number)
 {
   uint32_t at = (uint32_t) (number * 0x9E3779B97F4A7C15U >> 32) & (self->n_entries - 1);
@@ -26,11 +26,11 @@ find_entry (const WgCache *self, uint64_t number)
 }
 
 /* Returns the old entries. */
-static WgLine *
+static WgCacheLine *
 replace_table (WgCache *self, uint32_t n_entries)
 {
-  WgLine *old = self->lines;
-  self->lines = g_new0 (WgLine, n_entries);
+  WgCacheLine *old = self->lines;
+  self->lines = g_new0 (WgCacheLine, n_entries);
   self->n_entries = n_entries;
   return old;
 }
@@ -43,28 +43,28 @@ wg_cache_renew (WgCache *self, gboolean stays_warm)
   while (n_entries < 2 * self->capacity)
     n_entries *= 2;
 
-  g_autofree WgLine *old = replace_table (self, n_entries);
+  g_autofree WgCacheLine *old = replace_table (self, n_entries);
   self->n_used = 0;
-  for (const WgLine *line = old; stays_warm && line < old + n_old; line++) {
+  for (const WgCacheLine *line = old; stays_warm && line < old + n_old; line++) {
     if (wg_cache_holds (self, line))
       *wg_cache_find (self, line->number) =
-          (WgLine){ line->number, line->array, line->l1_stamp, .sectors = line->sectors };
+          (WgCacheLine){ line->number, line->array, line->l1_stamp, .sectors = line->sectors };
   }
 }
 
-WgLine *
+WgCacheLine *
 wg_cache_find (WgCache *self, uint64_t number)
 {
   if (2 * self->n_used >= self->n_entries) {
     uint32_t n_old = self->n_entries;
-    g_autofree WgLine *old = replace_table (self, 4 * n_old);
-    for (const WgLine *line = old; line < old + n_old; line++) {
+    g_autofree WgCacheLine *old = replace_table (self, 4 * n_old);
+    for (const WgCacheLine *line = old; line < old + n_old; line++) {
       if (line->number != 0)
         *find_entry (self, line->number) = *line;
     }
   }
 
-  WgLine *line = find_entry (self, number);
+  WgCacheLine *line = find_entry (self, number);
   self->n_used += line->number == 0;
   line->number = number;
   return line;

@@ -25,10 +25,10 @@ typedef struct {
     uint32_t words[2]
                   [WG_N_NEIGHBOURS]; /* or while neighbours are compared, a bit for each word that each has */
   };
-} WgLine;
+} WgCacheLine;
 
 typedef struct {
-  WgLine *lines;
+  WgCacheLine *lines;
   uint32_t n_entries; /* a power of two */
   uint32_t n_used;
   uint32_t capacity; /* of L1, in lines */
@@ -41,10 +41,10 @@ void wg_cache_clear (WgCache *self);
 /* For the next blocks. With @stays_warm, they find in L1 what the last left there. */
 void wg_cache_renew (WgCache *self, gboolean stays_warm);
 /* The entry is made if there is none, and is good until the next call. */
-WgLine *wg_cache_find (WgCache *self, uint64_t number);
+WgCacheLine *wg_cache_find (WgCache *self, uint64_t number);
 
 static inline gboolean
-wg_cache_holds (const WgCache *self, const WgLine *line)
+wg_cache_holds (const WgCache *self, const WgCacheLine *line)
 {
   return line->sectors != 0 && self->n_filled - line->l1_stamp < self->capacity;
 }

@@ -40,10 +40,10 @@ typedef struct {
   double instructions; /* of machine code */
   double flops;
   double double_flops;
-  double cost;   /* of an access: sectors, or passes over the banks */
-  double fewest; /* that would do */
-  double
-      touches; /* of sectors that its block had not touched, by which it shares in device memory's traffic */
+  double cost;    /* of an access: sectors, or passes over the banks */
+  double fewest;  /* that would do */
+  double touches; /* of 64-byte pieces that its block had not touched, by which it shares in device memory's
+                     traffic */
   WgLevels bytes;
 } WgFigures;
 
@@ -64,13 +64,14 @@ typedef struct {
   double updates;
   uint32_t op;
   int64_t offset; /* in that op's array */
-  gboolean is_one_address;
+  uint32_t n_addresses;
   gboolean comes_last; /* its warps make only a few each, when their other work is done */
 } WgHotSpot;
 
 typedef struct {
   const WgLaunch *launch;
   const WgHardware *hardware;
+  GCancellable *cancellable;
   uint64_t n_blocks;
   uint32_t block_warps;
   uint32_t blocks_per_sm; /* that an SM can hold */
@@ -88,8 +89,8 @@ typedef struct {
   double unevenness; /* the standard deviation of the blocks' work, over its mean */
 
   uint64_t n_sampled;
-  double sampling_error; /* relative */
-  gboolean skips_rounds;
+  double sampling_error;   /* relative */
+  gboolean has_bad_access; /* which may be due to skipped rounds */
 } WgDemand;
 
 void wg_demand_clear (WgDemand *self);

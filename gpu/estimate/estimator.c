@@ -162,7 +162,7 @@ find_finding_kind (const WgReport *report, WgRemedyKind remedy, WgFindingKind *k
     [WG_REMEDY_MORE_BLOCKS] = WG_FINDING_FEW_BLOCKS,
   };
   *kind = kinds[remedy];
-  return !wg_finding_kind_is_error (*kind) &&
+  return *kind >= WG_FINDING_SMALL_BLOCKS &&
          (*kind != WG_FINDING_IDLE_LANES || !wg_report_has_finding (report, WG_FINDING_DIVERGENCE));
 }
 

@@ -35,7 +35,7 @@ describe_hot_spot (const WgDemand *demand, const WgArray *array)
 {
   const WgHotSpot *spot = &demand->hot_spot;
   g_autofree char *element = wg_array_format_element (array, spot->offset);
-  return spot->is_one_address
+  return spot->n_addresses == 1
              ? g_strdup_printf (_ ("About %.0f updates go to %s. The GPU makes them one at a time."),
                                 spot->updates, element)
              : g_strdup_printf (
@@ -79,7 +79,8 @@ join_copies (const WgDemand *demand, const WgWork *work)
 {
   WgWork all = *work;
   for (const WgWork *other = demand->ops; other < demand->ops + demand->n_ops; other++) {
-    if (other != work && other->line == work->line && other->array == work->array && other->writes == work->writes)
+    if (other != work && other->line == work->line && other->array == work->array &&
+        other->writes == work->writes)
       wg_figures_add (&all.sum, &other->sum, 1);
   }
   return all;
@@ -96,17 +97,19 @@ describe (const WgDemand *demand, uint32_t op, const WgFigures *line, WgPart par
 
   if (work->space == WG_SPACE_LOCAL)
     return g_strdup (_ ("A thread’s own array lies in local memory, which is as slow as global memory."));
-  if (part == WG_PART_ATOMICS && array != NULL && op == demand->hot_spot.op)
+  if (part == WG_PART_ATOMICS && array != NULL && op == demand->hot_spot.op &&
+      demand->hot_spot.busy_ns > work->sum.busy_ns[WG_UNIT_L2])
     return describe_hot_spot (demand, array);
   WgWork access = join_copies (demand, work);
-  if (array != NULL && part != WG_PART_INSTRUCTIONS && access.sum.cost > 0)
+  gboolean computes = part >= WG_PART_INSTRUCTIONS && part <= WG_PART_DOUBLES;
+  if (array != NULL && !computes && access.sum.cost > 0)
     return describe_access (&access, array, part);
   if (part == WG_PART_DOUBLES)
     return g_strdup (_ ("It computes with doubles, for which the GPU has fewer units than for floats."));
   if (part == WG_PART_SPECIAL_FUNCTIONS)
     return g_strdup (_ ("Divisions, roots, sines, powers and conversions share a few slow units."));
   return g_strdup_printf (
-      _ ("About %.0f machine instructions for each thread, with %.0f of 32 lanes active."),
+      _ ("Machine instructions for each thread: about %.0f, with %.0f of 32 lanes active."),
       MAX (line->instructions * lanes / threads, 1), lanes);
 }
 

@@ -1,6 +1,8 @@
 /* Finds the loops in decoded code. Its segments are ordered so that each loop is one run of them. */
 #include "gpu/estimate/loops.h"
 
+#define MAX_EXITS 16
+
 static const WgSegment *
 get_segment (const WgLoops *self, uint32_t index)
 {
@@ -33,14 +35,26 @@ find_successors (const WgLoops *self, uint32_t index, uint32_t successors[2])
   successors[1] = leaves && last->guard == WG_NO_SLOT ? WG_NO_SEGMENT : get_segment (self, index)->next;
 }
 
+/* Lists the comparisons of whole numbers that make up the predicate in @slot. FALSE if it has anything else.
+ */
 static gboolean
-ends_with_integer_test (const WgSegment *segment)
+list_exits (WgLoop *loop, const WgSegment *segment, const WgOp *user, uint32_t slot)
 {
-  for (const WgOp *op = segment->last; op-- > segment->ops;) {
-    if (op->n_results > 0 && op->call.slots[0] == segment->last->guard)
-      return wg_op_compares_integers (op);
+  const WgOp *op = user;
+  while (op > segment->ops && (op[-1].n_results == 0 || op[-1].call.slots[0] != slot))
+    op--;
+  if (op-- == segment->ops || op->kind != WG_OP_COMPUTE)
+    return FALSE;
+
+  gboolean is_test = wg_op_compares_integers (op);
+  if (is_test)
+    g_ptr_array_add (loop->exits, (void *) op);
+  for (uint32_t i = op->n_results + (is_test ? 2 : 0); i < op->n_operands; i++) {
+    if (!is_test &&
+        (op->widths[i] != WG_WIDTH_PREDICATE || !list_exits (loop, segment, op, op->call.slots[i])))
+      return FALSE;
   }
-  return FALSE;
+  return TRUE;
 }
 
 static void
@@ -59,29 +73,35 @@ static void
 describe (const WgLoops *self, uint32_t index)
 {
   WgLoop *loop = &g_array_index (self->loops, WgLoop, index);
-  uint32_t n_ways_out = 0;
+  loop->is_counted = TRUE;
   gboolean tests_atomic = FALSE;
+  gboolean stores = FALSE;
   for (uint32_t at = loop->first; at <= loop->last; at++) {
     const WgSegment *segment = get_segment (self, at);
     uint32_t successors[2];
     find_successors (self, at, successors);
     for (size_t i = 0; i < G_N_ELEMENTS (successors); i++) {
       if (successors[i] != WG_NO_SEGMENT && (successors[i] < loop->first || successors[i] > loop->last))
-        loop->is_counted = ++n_ways_out == 1 && ends_with_integer_test (segment);
+        loop->is_counted &= self->innermost[at] == index && loop->exits->len < MAX_EXITS &&
+                            list_exits (loop, segment, segment->last, segment->last->guard);
     }
     loop->has_barrier |= segment->last->kind == WG_OP_BARRIER;
 
     for (const WgOp *op = segment->ops; op < segment->last; op++) {
       add_counter (self, loop, op);
+      stores |= op->kind == WG_OP_STORE;
       tests_atomic |= op->kind == WG_OP_ATOMIC && (op->traits.role & WG_ROLE_OBSERVES);
       if (self->innermost[at] == index && wg_op_compares_integers (op))
         g_ptr_array_add (loop->tests, (void *) op);
     }
   }
 
-  /* A counter in memory cannot be moved on. */
-  if (tests_atomic)
-    g_ptr_array_set_size (loop->tests, 0);
+  /* A counter in memory cannot be moved on. Nor can a sort, whose inner loop ends by what earlier rounds
+   * stored. */
+  loop->is_counted &= !tests_atomic;
+  for (uint32_t outer = loop->outer; stores && !loop->is_counted && outer != WG_NO_LOOP;
+       outer = wg_loops_get (self, outer)->outer)
+    g_array_index (self->loops, WgLoop, outer).is_counted = FALSE;
 }
 
 static void
@@ -89,6 +109,7 @@ clear_loop (void *loop)
 {
   g_array_unref (((WgLoop *) loop)->counters);
   g_ptr_array_unref (((WgLoop *) loop)->tests);
+  g_ptr_array_unref (((WgLoop *) loop)->exits);
 }
 
 WgLoops *
@@ -115,8 +136,12 @@ wg_loops_new (const WgCode *code)
     while (current != WG_NO_LOOP && wg_loops_get (self, current)->last < at)
       current = wg_loops_get (self, current)->outer;
     if (ends[at] != 0) {
-      WgLoop loop = { at, ends[at] - 1, current, .counters = g_array_new (FALSE, FALSE, sizeof (WgSlot)),
-                      .tests = g_ptr_array_new () };
+      WgLoop loop = { at,
+                      ends[at] - 1,
+                      current,
+                      .counters = g_array_new (FALSE, FALSE, sizeof (WgSlot)),
+                      .tests = g_ptr_array_new (),
+                      .exits = g_ptr_array_new () };
       current = self->loops->len;
       g_array_append_val (self->loops, loop);
     }

@@ -2,7 +2,7 @@
  *
  * A few rounds show by how much each counter moves, and how far each comparison is from changing its answer.
  * The counters are then moved on by hand, and the loop ends by itself. Sums and other results become wrong,
- * which seldom changes the work. */
+ * which seldom changes the work. A loop that its data may end is never skipped in. */
 #pragma once
 
 #include "gpu/engine/sim/block/block.h"
@@ -13,10 +13,11 @@ typedef struct {
   uint32_t first; /* segments */
   uint32_t last;
   uint32_t outer;      /* or WG_NO_LOOP */
-  gboolean is_counted; /* its one way out is a comparison of whole numbers */
+  gboolean is_counted; /* only comparisons of whole numbers end it */
   gboolean has_barrier;
   GArray *counters; /* of WgSlot: the registers that it may count in */
   GPtrArray *tests; /* of WgOp: its comparisons of whole numbers, but for those of inner loops */
+  GPtrArray *exits; /* those of them that end it */
 } WgLoop;
 
 typedef struct {

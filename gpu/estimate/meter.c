@@ -4,6 +4,9 @@
 
 #include "gpu/estimate/times.h"
 
+/* The simulator makes a call lane by lane. */
+#define CALL_EFFORT 100
+
 static WgResult *
 get_result (const WgWarpMeter *warp, uint32_t slot)
 {
@@ -136,7 +139,7 @@ run_segment (WgBlock *block, WgWarp *warp, WgLaneGroup group)
   /* Even a loop of free instructions must come to the horizon. */
   meter->clock_ns = MAX (meter->clock_ns, start_ns + self->sm->ns[WG_COST_ISSUE]);
   meter->elapsed_ns += meter->weight * (meter->clock_ns - start_ns);
-  self->sm->effort += segment->n_ops + 2;
+  self->sm->effort += segment->n_ops + (segment->last->kind == WG_OP_CALL ? CALL_EFFORT : 2);
   if (meter->clock_ns > self->sm->horizon_ns && block->state == WG_BLOCK_RUNNING)
     block->state = WG_BLOCK_WAITING;
 }

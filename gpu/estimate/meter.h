@@ -35,7 +35,7 @@ typedef struct {
 /* The atomics on one stretch of memory. */
 typedef struct {
   WgHotSpot spot;
-  uint64_t first_address;
+  uint64_t words[2];  /* a bit for each that has been updated */
   double float_ns;    /* of the additions of floats, which overlap with the rest */
   gboolean may_retry; /* they are those of a lock, or of a compare-and-swap loop */
   uint64_t n_blocks;
@@ -66,7 +66,7 @@ typedef struct {
   WgCache cache;
   GHashTable *atomics;          /* of WgAtomicTally */
   double l2_pieces;             /* that this SM can move before L2 has dropped the first */
-  gboolean compares_neighbours; /* see WgLine */
+  gboolean compares_neighbours; /* see WgCacheLine */
   uint64_t group;               /* counts the sets of blocks that have been run */
   double horizon_ns;            /* a warp that gets past this lets the others catch up */
   uint64_t effort;              /* ours so far: ops and lines */

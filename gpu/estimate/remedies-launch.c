@@ -1,6 +1,8 @@
 /* Tries other ways to share the same work out among blocks. */
 #include "gpu/estimate/remedies.h"
 
+#include "gpu/estimate/registers.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -38,6 +40,30 @@ fits_any_grid (const WgAdviser *self)
   return reads (self, "%nctaid.x") && reads (self, "%ctaid.x") && launch->grid.y * launch->grid.z == 1;
 }
 
+/* Whether blockIdx is only ever multiplied by blockDim, so that it means nothing by itself. */
+static gboolean
+only_scales_block_index (const WgLaunch *launch)
+{
+  const WgPtxFunction *entry = launch->kernel->entry;
+  g_autofree WgRegisterFacts *registers = wg_function_describe_registers (entry, launch);
+  for (const WgPtxInstruction *user = entry->instructions; user < entry->instructions + entry->n_instructions;
+       user++) {
+    gboolean has_index = FALSE;
+    gboolean has_size = FALSE;
+    for (uint32_t i = 1; i < user->n_operands; i++) {
+      const WgPtxInstruction *move = wg_operand_find_definition (&user->operands[i], registers);
+      const char *name = wg_instruction_is (move, "mov") && move->operands[1].kind == WG_PTX_SPECIAL
+                             ? move->operands[1].name
+                             : "";
+      has_index |= g_str_has_prefix (name, "%ctaid");
+      has_size |= g_str_has_prefix (name, "%ntid");
+    }
+    if (has_index && !has_size)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Threads that work together, or that find their place without the block's size, need the block that they
  * have. */
 static gboolean
@@ -48,7 +74,7 @@ fits_any_block (const WgAdviser *self)
   for (uint32_t i = 0; i < self->demand->n_ops; i++)
     works_together |= self->demand->ops[i].joins_threads;
   return !works_together && launch->kernel->entry->max_threads == 0 && reads (self, "%ntid.x") &&
-         reads (self, "%tid.x");
+         reads (self, "%tid.x") && only_scales_block_index (launch);
 }
 
 static void
@@ -62,6 +88,16 @@ static uint64_t
 cover (uint64_t n_blocks, uint64_t old_size, uint64_t new_size)
 {
   return (n_blocks * old_size + new_size - 1) / new_size;
+}
+
+/* How often the busiest access to global memory runs, for each warp. */
+static double
+count_rounds (const WgDemand *demand)
+{
+  double runs = 0;
+  for (uint32_t i = 0; i < demand->n_ops; i++)
+    runs = MAX (runs, demand->ops[i].space == WG_SPACE_GLOBAL ? demand->ops[i].sum.runs : 0);
+  return runs / (double) demand->n_blocks / demand->block_warps;
 }
 
 static void
@@ -88,7 +124,11 @@ try_larger_blocks (const WgAdviser *self)
   changed.blocks_per_sm =
       CLAMP (launch->device->sm_registers / (MAX (launch->kernel->registers, 1) * GOOD_THREADS), 1,
              MAX (launch->device->max_sm_threads / GOOD_THREADS, 1));
-  regroup (self, &changed, ceil ((double) changed.n_blocks * (double) threads / GOOD_THREADS));
+  double n_blocks = (double) changed.n_blocks * (double) threads / GOOD_THREADS;
+  if (fits_any_grid (self))
+    n_blocks = MAX (n_blocks, MIN (n_blocks * count_rounds (self->demand),
+                                   changed.blocks_per_sm * launch->device->n_sms));
+  regroup (self, &changed, ceil (n_blocks));
 
   gboolean has_rows = reads (self, "%ntid.y") && reads (self, "%tid.y");
   WgDim3 block =
@@ -96,23 +136,14 @@ try_larger_blocks (const WgAdviser *self)
   WgDim3 grid = { cover (launch->grid.x, launch->block.x, block.x),
                   cover (launch->grid.y, launch->block.y, block.y),
                   cover (launch->grid.z, launch->block.z, 1) };
+  grid.x = fits_any_grid (self) ? changed.n_blocks : grid.x;
   gboolean fits = fits_any_block (self) && launch->block.z == 1 && (has_rows || launch->block.y == 1);
-  char *message = g_strdup_printf (
-      ngettext ("a block has only %u thread; use fewer blocks of about 256, each of whole warps",
-                "a block has only %u threads; use fewer blocks of about 256, each of whole warps", threads),
-      (uint32_t) threads);
+  char *message =
+      g_strdup_printf (ngettext ("a block has only %u thread; give each about 256, in whole warps",
+                                 "a block has only %u threads; give each about 256, in whole warps", threads),
+                       (uint32_t) threads);
   wg_adviser_offer (self, (WgRemedy){ WG_REMEDY_LARGER_BLOCKS, WG_NOWHERE, message, 0, fits, grid, block },
                     &changed);
-}
-
-/* How often the busiest op runs, for each warp. */
-static double
-count_rounds (const WgDemand *demand)
-{
-  double runs = 0;
-  for (uint32_t i = 0; i < demand->n_ops; i++)
-    runs = MAX (runs, demand->ops[i].space == WG_SPACE_GLOBAL ? demand->ops[i].sum.runs : 0);
-  return runs / (double) demand->n_blocks / demand->block_warps;
 }
 
 static void

@@ -2,6 +2,7 @@
 #include "gpu/estimate/remedies.h"
 
 #include "gpu/estimate/cache.h"
+#include "gpu/estimate/sample.h"
 
 #include <glib/gi18n.h>
 
@@ -32,10 +33,27 @@ wg_adviser_settle (const WgAdviser *self, WgDemand *changed)
   changed->longest_ns *= changed->alone_ns / before->alone_ns;
 }
 
+/* A launch is offered only if a sample of it keeps within its arrays. Its gain is then that sample's. */
+static void
+try_launch (const WgAdviser *self, WgRemedy *remedy, uint32_t blocks_per_sm)
+{
+  g_autoptr (WgLaunch) launch = wg_launch_copy (self->demand->launch);
+  g_auto (WgDemand) tried = { 0 };
+  launch->grid = remedy->grid;
+  launch->block = remedy->block;
+  remedy->has_launch = wg_demand_init_sampled (&tried, launch, blocks_per_sm, self->demand->hardware,
+                                               self->demand->cancellable, NULL) &&
+                       !tried.has_bad_access;
+  if (remedy->has_launch)
+    remedy->gain = self->times->total_ns / wg_times_find (&tried).total_ns;
+}
+
 void
 wg_adviser_offer (const WgAdviser *self, WgRemedy remedy, const WgDemand *changed)
 {
   remedy.gain = self->times->total_ns / wg_times_find (changed).total_ns;
+  if (remedy.has_launch && remedy.gain >= LEAST_GAIN)
+    try_launch (self, &remedy, changed->blocks_per_sm);
   if (remedy.gain >= LEAST_GAIN)
     g_array_append_val (self->estimate->remedies, remedy);
   else
@@ -104,8 +122,8 @@ fill_lanes (const WgAdviser *self, WgWork *work)
 static gboolean
 combine_atomics (const WgAdviser *self, WgWork *work)
 {
-  gboolean is_hot =
-      work->line == self->demand->ops[self->demand->hot_spot.op].line && self->demand->hot_spot.busy_ns > 0;
+  gboolean is_hot = work->line == self->demand->ops[self->demand->hot_spot.op].line &&
+                    self->demand->hot_spot.busy_ns > self->sum.busy_ns[WG_UNIT_L2];
   if (!work->is_atomic || (work->space == WG_SPACE_SHARED ? work->sum.cost <= 4 * work->sum.runs : !is_hot))
     return FALSE;
   scale_units (&work->sum, WG_UNIT_L1, WG_UNIT_L2, 1.0 / WG_WARP_LANES);
@@ -175,15 +193,16 @@ word (const WgAdviser *self, WgRemedyKind kind, const WgWork *work)
                                 : _ ("let threads that are neighbours in x read neighbouring elements of %s"),
                             name);
   case WG_REMEDY_SPREAD_BANKS:
-    return g_strdup_printf (_ ("pad the rows of %s, or let neighbouring threads take neighbouring elements"),
-                            name);
+    return g_strdup_printf (
+        _ ("lanes meet in one bank of %s; pad it, or let neighbouring threads take neighbouring elements"),
+        name);
   case WG_REMEDY_FILL_LANES:
     return g_strdup_printf (
         _ ("only %.0f of a warp’s 32 lanes work here; give its threads equal work, or let them share the long pieces"),
         MAX (work->sum.lanes / work->sum.runs, 1));
   case WG_REMEDY_COMBINE_ATOMICS:
     return g_strdup_printf (
-        work->space == WG_SPACE_SHARED || self->demand->hot_spot.is_one_address
+        work->space == WG_SPACE_SHARED || self->demand->hot_spot.n_addresses == 1
             ? _ ("updates of %s queue; add up within the warp or the block, and then update it once")
             : _ ("updates of %s queue; let each block update a copy in shared memory, and add that once"),
         name);

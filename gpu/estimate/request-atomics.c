@@ -65,7 +65,7 @@ find_tally (const WgRequest *self, uint64_t address)
   if (tally == NULL && g_hash_table_size (sm->atomics) < MAX_TALLIES) {
     g_hash_table_insert (sm->atomics, key, tally = g_new0 (WgAtomicTally, 1));
     int64_t offset = (int64_t) (address - sm->code->layout->places[self->work->stream / 2].address);
-    *tally = (WgAtomicTally){ { .op = self->index, .offset = offset, .is_one_address = TRUE }, address };
+    *tally = (WgAtomicTally){ { .op = self->index, .offset = offset } };
   }
   if (tally == NULL)
     return NULL;
@@ -74,7 +74,9 @@ find_tally (const WgRequest *self, uint64_t address)
   tally->group = sm->group;
   tally->n_blocks += !wg_lanes_have (tally->residents, self->meter->place);
   tally->residents |= 1U << self->meter->place;
-  tally->spot.is_one_address &= address == tally->first_address;
+  uint64_t word = address % SLICE_BYTES / WG_BANK_BYTES;
+  tally->spot.n_addresses += (tally->words[word / 64] >> word % 64 & 1) == 0;
+  tally->words[word / 64] |= (uint64_t) 1 << word % 64;
   return tally;
 }
 

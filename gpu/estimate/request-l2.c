@@ -30,7 +30,7 @@ typedef struct {
   uint32_t n_packets;
   uint32_t n_new_pieces; /* that may be in device memory only */
   double ready_ns;       /* of lines that others have asked for already */
-  WgLine *far_line;      /* the last, if the table has not moved since */
+  WgCacheLine *far_line; /* the last, if the table has not moved since */
   WgStreamFigures moved;
 } Trip;
 
@@ -88,7 +88,7 @@ find_halves (uint32_t sectors)
 
 /* Notes that the block touches @words, and returns the halves that it had touched before. */
 static uint32_t
-touch (const WgRequest *self, WgLine *line, uint32_t words)
+touch (const WgRequest *self, WgCacheLine *line, uint32_t words)
 {
   uint32_t place = self->meter->place;
   if (self->sm->compares_neighbours) {
@@ -107,7 +107,7 @@ touch (const WgRequest *self, WgLine *line, uint32_t words)
 
 /* Returns those of @sectors that have to go to L2, or come from it. */
 static uint32_t
-look_in_l1 (const WgRequest *self, WgLine *line, uint32_t sectors, Trip *trip)
+look_in_l1 (const WgRequest *self, WgCacheLine *line, uint32_t sectors, Trip *trip)
 {
   WgCache *cache = &self->sm->cache;
   gboolean is_kept = self->work->writes ? self->work->space == WG_SPACE_LOCAL : !self->op->traits.is_strong;
@@ -125,7 +125,7 @@ look_in_l1 (const WgRequest *self, WgLine *line, uint32_t sectors, Trip *trip)
 }
 
 static void
-visit_line (const WgRequest *self, WgLine *line, uint32_t words, Trip *trip)
+visit_line (const WgRequest *self, WgCacheLine *line, uint32_t words, Trip *trip)
 {
   WgCache *cache = &self->sm->cache;
   uint32_t sectors = find_sectors (words);
@@ -232,7 +232,7 @@ wg_request_go_through_caches (WgRequest *self, uint32_t array)
   uint32_t n_known = sm->cache.n_used;
   list_lines (self, &lines);
   for (uint32_t i = 0; i < lines.n_lines; i++) {
-    WgLine *line = wg_cache_find (&sm->cache, lines.numbers[i] | (uint64_t) 1 << 63);
+    WgCacheLine *line = wg_cache_find (&sm->cache, lines.numbers[i] | (uint64_t) 1 << 63);
     line->array = array;
     trip.far_line = NULL;
     visit_line (self, line, lines.words[i], &trip);

@@ -25,7 +25,7 @@ static void
 find_steps (const WgSm *sm, WgOverlap *overlaps)
 {
   g_autofree uint64_t (*lowest)[2] = g_malloc0_n (sm->n_streams, sizeof *lowest);
-  for (const WgLine *line = sm->cache.lines; line < sm->cache.lines + sm->cache.n_entries; line++) {
+  for (const WgCacheLine *line = sm->cache.lines; line < sm->cache.lines + sm->cache.n_entries; line++) {
     for (uint32_t i = 0; line->number != 0 && i < 4; i++) {
       uint64_t *known = &lowest[2 * line->array + i / 2][i % 2];
       if (line->words[i / 2][i % 2] != 0 && (*known == 0 || line->number < *known))
@@ -42,7 +42,7 @@ WgOverlap *
 wg_sm_find_overlaps (const WgSm *sm)
 {
   WgOverlap *overlaps = g_new0 (WgOverlap, sm->n_streams);
-  for (const WgLine *line = sm->cache.lines; line < sm->cache.lines + sm->cache.n_entries; line++) {
+  for (const WgCacheLine *line = sm->cache.lines; line < sm->cache.lines + sm->cache.n_entries; line++) {
     for (uint32_t writes = 0; line->number != 0 && writes < 2; writes++) {
       WgOverlap *overlap = &overlaps[2 * line->array + writes];
       const uint32_t *words = line->words[writes];

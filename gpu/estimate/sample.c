@@ -11,7 +11,10 @@
 /* Effort is counted in ops, of which one core gets through some twenty million a second. */
 #define GROUP_EFFORT 600000
 #define LEAST_EFFORT 300000
-#define MOST_EFFORT 12000000
+#define ENOUGH_EFFORT 8000000
+#define MOST_EFFORT 18000000
+/* A first block that runs this many times the instructions of any inner one is of another kind. */
+#define MUCH_MORE 8
 #define FEWEST_INNER_BLOCKS 4
 #define FEW_ROUNDS 4
 #define WANTED_ERROR 0.02
@@ -42,7 +45,10 @@ typedef struct {
   WgTallies tallies[N_TALLIES];
   uint32_t pace;
   uint64_t n_before_atomics; /* blocks whose atomics were forgotten, when a later group had to start again */
-  double sums[3];            /* of the inner blocks' work: their number, the sum, and that of the squares */
+  double work_sum;           /* of the inner blocks */
+  double work_squares;
+  uint64_t first_instructions;
+  uint64_t most_inner_instructions;
 } Sampler;
 
 static void
@@ -161,11 +167,12 @@ attempt (Sampler *self, const uint64_t *blocks, uint64_t effort)
 static gboolean
 check_accesses (const Sampler *self, GError **error)
 {
-  for (guint i = 0; self->pace == 0 && !self->sm.compares_neighbours && i < self->meters->len; i++) {
+  for (guint i = 0; !self->sm.compares_neighbours && i < self->meters->len; i++) {
     const GArray *entries = ((const WgMeter *) self->meters->pdata[i])->block->log.entries;
     const WgFinding *finding =
         entries->len == 0 ? NULL : &g_array_index (entries, WgLoggedFinding, 0).finding;
-    if (finding != NULL && wg_finding_kind_is_error (finding->kind)) {
+    self->demand->has_bad_access |= finding != NULL && wg_finding_kind_is_error (finding->kind);
+    if (self->demand->has_bad_access && self->pace == 0) {
       g_set_error (error, WG_ERROR, WG_ERROR_UNSUPPORTED, _ ("A block of the sample went wrong: %s."),
                    finding->message);
       return FALSE;
@@ -180,7 +187,8 @@ run_group (Sampler *self, const uint64_t *blocks, gboolean stays_warm, GError **
   for (;; self->pace++) {
     gboolean is_last = self->pace + 1 == G_N_ELEMENTS (paces);
     wg_cache_renew (&self->sm.cache, stays_warm && !self->sm.compares_neighbours);
-    const WgBlock *unfinished = attempt (self, blocks, is_last ? MOST_EFFORT : GROUP_EFFORT);
+    const WgBlock *unfinished =
+        attempt (self, blocks, is_last ? MOST_EFFORT - MIN (self->sm.effort, ENOUGH_EFFORT) : GROUP_EFFORT);
     if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
       return FALSE;
     if (self->sm.waiting_op != NULL)
@@ -190,6 +198,10 @@ run_group (Sampler *self, const uint64_t *blocks, gboolean stays_warm, GError **
           self->sm.waiting_op->line, error);
     if (unfinished == NULL)
       return check_accesses (self, error);
+    if (is_last && unfinished->looping_line == 0) {
+      g_set_error_literal (error, WG_ERROR, WG_ERROR_UNSUPPORTED, _ ("A block runs too long to follow."));
+      return FALSE;
+    }
     if (is_last)
       return refuse (
           self, _ ("The loop on %s runs too long to follow, and its first rounds do not show when it ends."),
@@ -253,13 +265,17 @@ take_group (Sampler *self, const uint64_t *blocks)
     const WgMeter *meter = self->meters->pdata[i];
     self->demand->longest_ns = MAX (self->demand->longest_ns, meter->alone_ns);
     double work = wg_times_join_units (meter->total_ns, WG_N_FIXED_UNITS);
-    if (meter->tallies == &self->tallies[ATTEMPT_AT_INNER])
-      add_doubles (self->sums, (const double[]){ 1, work, work * work }, G_N_ELEMENTS (self->sums), 1);
+    self->first_instructions = blocks[i] == 0 ? meter->block->n_instructions : self->first_instructions;
+    if (meter->tallies != &self->tallies[ATTEMPT_AT_INNER])
+      continue;
+    self->work_sum += work;
+    self->work_squares += work * work;
+    self->most_inner_instructions = MAX (self->most_inner_instructions, meter->block->n_instructions);
   }
 
-  double count = MAX (self->sums[0], 1);
-  double mean = self->sums[1] / count;
-  self->demand->unevenness = mean > 0 ? sqrt (MAX (self->sums[2] / count - mean * mean, 0)) / mean : 0;
+  double count = (double) MAX (self->tallies[INNER].n_blocks, 1);
+  double mean = self->work_sum / count;
+  self->demand->unevenness = mean > 0 ? sqrt (MAX (self->work_squares / count - mean * mean, 0)) / mean : 0;
   self->demand->n_sampled = self->tallies[ENDS].n_blocks + self->tallies[INNER].n_blocks;
   self->demand->sampling_error =
       self->demand->unevenness *
@@ -270,9 +286,9 @@ static gboolean
 has_enough (const Sampler *self, uint64_t effort)
 {
   const WgDemand *demand = self->demand;
-  return demand->n_sampled == demand->n_blocks || (self->sums[0] > 0 && self->sm.effort > MOST_EFFORT) ||
-         (self->sums[0] >= FEWEST_INNER_BLOCKS && effort >= LEAST_EFFORT &&
-          demand->sampling_error <= WANTED_ERROR);
+  uint64_t n_inner = self->tallies[INNER].n_blocks;
+  return demand->n_sampled == demand->n_blocks || (n_inner > 0 && self->sm.effort > ENOUGH_EFFORT) ||
+         (n_inner >= FEWEST_INNER_BLOCKS && effort >= LEAST_EFFORT && demand->sampling_error <= WANTED_ERROR);
 }
 
 static gboolean
@@ -307,6 +323,28 @@ run_sample (Sampler *self, GError **error)
   return TRUE;
 }
 
+/* A grid that is far too large has work for its first blocks only, and a sample may miss all but the very
+ * first. This finds by halving how many are like that one. */
+static uint64_t
+count_busy_blocks (Sampler *self)
+{
+  uint64_t little = MUCH_MORE * self->most_inner_instructions;
+  if (self->first_instructions <= little || self->demand->n_sampled == self->demand->n_blocks)
+    return 1;
+
+  uint64_t busy = 0;
+  g_ptr_array_set_size (self->meters, 1);
+  const WgBlock *block = ((const WgMeter *) self->meters->pdata[0])->block;
+  for (uint64_t idle = self->demand->n_blocks - 1; idle - busy > 1;) {
+    uint64_t middle = busy + (idle - busy) / 2;
+    if (attempt (self, &middle, MUCH_MORE * little) != NULL || block->n_instructions > little)
+      busy = middle;
+    else
+      idle = middle;
+  }
+  return busy + 1;
+}
+
 static void
 find_hot_spot (Sampler *self)
 {
@@ -327,6 +365,8 @@ find_hot_spot (Sampler *self)
         demand->ops[spot.op].sum.runs <= FEW_ROUNDS * (double) demand->n_blocks * demand->block_warps;
     if (spot.busy_ns > demand->hot_spot.busy_ns)
       demand->hot_spot = spot;
+    /* Only those on one address make each other try again. */
+    spot.updates /= spot.n_addresses;
     if (tally->may_retry && spot.updates > demand->retried_spot.updates)
       demand->retried_spot = spot;
   }
@@ -378,11 +418,13 @@ scale_up (Sampler *self, const WgOverlap *overlaps)
   WgDemand *demand = self->demand;
   WgTallies *whole = &self->tallies[ENDS];
   const WgTallies *inner = &self->tallies[INNER];
+  uint64_t n_busy = count_busy_blocks (self);
+  add_tallies (&self->sm, whole, whole, (double) (n_busy - 1));
   if (inner->n_blocks > 0)
-    add_tallies (&self->sm, whole, inner, (double) (demand->n_blocks - 2) / (double) inner->n_blocks);
+    add_tallies (&self->sm, whole, inner,
+                 (double) (demand->n_blocks - n_busy - 1) / (double) inner->n_blocks);
   demand->latency_ns = whole->latency_ns / (double) demand->n_blocks;
   demand->alone_ns = whole->alone_ns / (double) demand->n_blocks;
-  demand->skips_rounds = self->pace > 0;
   add_fixed_costs (self, whole);
   add_spills (self);
   find_hot_spot (self);
@@ -455,6 +497,7 @@ wg_demand_init_sampled (WgDemand *self, WgLaunch *launch, uint32_t blocks_per_sm
   g_autoptr (WgSchedule) schedule = wg_schedule_new (loops, hardware);
   *self = (WgDemand){ launch,
                       hardware,
+                      cancellable,
                       wg_dim3_volume (launch->grid),
                       (uint32_t) ((wg_dim3_volume (launch->block) + WG_WARP_LANES - 1) / WG_WARP_LANES),
                       CLAMP (blocks_per_sm, 1, WG_WARP_LANES),

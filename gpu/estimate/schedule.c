@@ -151,7 +151,7 @@ passes_stores (const WgSegment *segment, const WgOp *load, gboolean is_repeated)
 {
   if (wg_ptx_instruction_has (load->instruction, "nc") || get_space (load) == WG_SPACE_CONSTANT)
     return TRUE;
-  for (const WgOp *op = MAX (segment->ops, load - MAX_LOOKS_AROUND);
+  for (const WgOp *op = load - MIN (load - segment->ops, MAX_LOOKS_AROUND);
        op < (is_repeated ? segment->last : load); op++) {
     gboolean may_meet = is_access (op) && op->kind != WG_OP_LOAD &&
                         (get_space (op) == get_space (load) || get_space (op) == WG_SPACE_GENERIC ||
@@ -179,7 +179,7 @@ merge_shared_loads (const Planner *self, const WgSegment *segment, const WgOp *f
   const WgOp *others[VECTOR_BYTES];
   uint32_t n_others = 0;
 
-  const WgOp *end = MIN (segment->last, first + MAX_LOOKS_AROUND);
+  const WgOp *end = first + MIN (segment->last - first, MAX_LOOKS_AROUND);
   for (const WgOp *op = first + 1; op < end && n_others < bytes / first->part_bytes - 1; op++) {
     if (op->kind == WG_OP_STORE && get_space (op) == WG_SPACE_SHARED)
       break;
@@ -298,11 +298,11 @@ unroll (const Planner *self, uint32_t index)
 {
   const WgSegment *segment = get_segment (self, index);
   const WgLoop *loop = wg_loops_get (self->loops, self->loops->innermost[index]);
-  if (loop->first != loop->last || !loop->is_counted || loop->tests->len == 0 ||
+  if (loop->first != loop->last || !loop->is_counted || loop->exits->len != 1 ||
       self->launch->kernel->is_debug || count_instructions (self, segment) > MAX_UNROLLED_INSTRUCTIONS)
     return;
 
-  const WgOp *test = loop->tests->pdata[loop->tests->len - 1];
+  const WgOp *test = loop->exits->pdata[0];
   gboolean has_constant_step = FALSE;
   for (const WgOp *op = segment->ops; op < test; op++)
     has_constant_step |= adds_constant (op) && (op->call.slots[0] == test->call.slots[test->n_results] ||

@@ -5,8 +5,6 @@
 
 /* Three values in a row show whether something moves by even steps. */
 #define N_SEEN 3
-/* A loop that its data may end is watched for this long, and each skip at most doubles the rounds so far. */
-#define OPEN_ROUNDS 256
 #define MAX_DEPTH 8
 
 typedef struct {
@@ -15,9 +13,9 @@ typedef struct {
 
 /* One warp's way through one loop. */
 typedef struct {
-  uint64_t round; /* since it came in, with those that were skipped */
   uint32_t n_run; /* since it last thought of skipping */
   uint64_t most;  /* rounds that one skip may cover; 0 until the first */
+  uint64_t owed;  /* rounds that have been counted, and are still to be skipped */
   double weight;
   uint32_t n_choices; /* in the whole block's life */
   History *histories; /* of the counters, and then of the tests' differences */
@@ -63,17 +61,11 @@ wg_skipper_free (WgSkipper *self)
   g_free (self);
 }
 
-static uint32_t
-count_rounds_to_run (const WgSkipper *self, const WgLoop *loop)
-{
-  return loop->is_counted ? self->pace.rounds : OPEN_ROUNDS;
-}
-
 /* Makes room for the newest values, or returns NULL if it is too early for them to matter. */
 static uint64_t *
 extend_history (const WgSkipper *self, const WgLoop *loop, Progress *progress, uint32_t index)
 {
-  if (progress->n_run + N_SEEN < count_rounds_to_run (self, loop))
+  if (progress->n_run + N_SEEN < self->pace.rounds || !loop->is_counted)
     return NULL;
   if (progress->histories == NULL)
     progress->histories = g_new0 (History, loop->counters->len + loop->tests->len);
@@ -112,15 +104,19 @@ wg_skipper_watch_test (WgSkipper *self, const WgWarp *warp, uint32_t segment, co
   }
 }
 
-/* Until the first of the loop's comparisons changes its answer in one of @lanes; 0 if none is on its way. */
+/* Until the first of the loop's comparisons changes its answer in one of @lanes; 0 if none is on its way,
+ * or if one that ends the loop moves unevenly. */
 static uint64_t
 count_rounds_left (const WgLoop *loop, const Progress *progress, uint32_t lanes)
 {
   double left = INFINITY;
   for (guint i = 0; progress->histories != NULL && i < loop->tests->len; i++) {
     const History *history = &progress->histories[loop->counters->len + i];
+    gboolean is_exit = g_ptr_array_find (loop->exits, loop->tests->pdata[i], NULL);
     WG_FOR_EACH_LANE (lane, lanes) {
       int64_t step = find_step (history, lane, WG_WIDTH_64);
+      if (is_exit && step == 0 && history->values[N_SEEN - 1][lane] != history->values[N_SEEN - 2][lane])
+        return 0;
       double rounds = step == 0 ? -1 : -(double) (int64_t) history->values[N_SEEN - 1][lane] / (double) step;
       left = rounds >= 0 ? MIN (left, rounds) : left;
     }
@@ -128,16 +124,21 @@ count_rounds_left (const WgLoop *loop, const Progress *progress, uint32_t lanes)
   return left <= UINT32_MAX ? (uint64_t) left : 0;
 }
 
-/* It is a multiple of the rounds that are run, so that accesses keep their alignment. */
+/* Returns the rounds to skip now, and sets the weight of those that are run next. They lie in the middle of
+ * the rounds that they stand for, in case the work grows or shrinks. Skips are multiples of the rounds that
+ * are run, so that accesses keep their alignment. */
 static uint64_t
-choose_skip (const WgSkipper *self, const WgLoop *loop, Progress *progress, uint32_t lanes)
+choose_skip (const WgSkipper *self, Progress *progress, uint64_t left)
 {
-  uint64_t run = count_rounds_to_run (self, loop);
-  uint64_t left = count_rounds_left (loop, progress, lanes);
-  if (left <= 2 * run)
-    return 0;
-  progress->most = loop->is_counted ? MAX (progress->most, left / self->pace.skips + run) : progress->round;
-  return MIN (left - run - 1, progress->most) / run * run;
+  uint64_t run = self->pace.rounds;
+  uint64_t owed = MIN (progress->owed, left);
+  left -= owed;
+  progress->most = MAX (progress->most, left / self->pace.skips + run);
+  uint64_t counted = left <= 2 * run ? 0 : MIN (left - run - 1, progress->most) / run * run;
+  uint64_t before = counted / run / 2 * run;
+  progress->owed = counted - before;
+  progress->weight = (double) (run + counted) / (double) run;
+  return owed + before;
 }
 
 static void
@@ -157,28 +158,25 @@ begin_round (WgSkipper *self, uint32_t index, WgWarp *warp, uint32_t lanes)
 {
   const WgLoop *loop = wg_loops_get (self->loops, index);
   Progress *progress = &self->ways[warp->index].loops[index];
-  progress->round++;
   progress->n_run++;
   for (guint i = 0; i < loop->counters->len; i++) {
     uint64_t *values = extend_history (self, loop, progress, i);
     for (uint32_t lane = 0; values != NULL && lane < WG_WARP_LANES; lane++)
       values[lane] = wg_slot_get (warp->registers, g_array_index (loop->counters, WgSlot, i), lane);
   }
-  uint32_t run = count_rounds_to_run (self, loop);
-  if (progress->n_run < run)
+  if (progress->n_run < self->pace.rounds || !loop->is_counted)
     return;
 
   GArray *choices = self->choices[index];
-  uint64_t skip = choose_skip (self, loop, progress, lanes);
+  uint64_t left = count_rounds_left (loop, progress, lanes);
   if (loop->has_barrier && progress->n_choices == choices->len)
-    g_array_append_val (choices, skip);
+    g_array_append_val (choices, left);
   if (loop->has_barrier)
-    skip = g_array_index (choices, uint64_t, progress->n_choices++);
+    left = g_array_index (choices, uint64_t, progress->n_choices++);
 
+  uint64_t skip = choose_skip (self, progress, left);
   if (skip > 0)
     move_counters (loop, progress, warp, lanes, skip);
-  progress->round += skip;
-  progress->weight = (double) (run + skip) / run;
   progress->n_run = 0;
 }
 

@@ -7,7 +7,9 @@
 struct WgEstimating {
   WgLaunch *launch;
   WgOccupancy occupancy;
-  GCancellable *cancellable;
+  GCancellable *cancellable; /* its own, so that a job which finds a mistake need not wait for it */
+  GCancellable *jobs;        /* or NULL */
+  gulong handler;
   GThread *thread; /* NULL once it has been joined */
   WgEstimate *estimate;
   GError *error;
@@ -21,13 +23,23 @@ estimate (void *data)
   return NULL;
 }
 
+static void
+pass_on (GCancellable *jobs G_GNUC_UNUSED, GCancellable *own)
+{
+  g_cancellable_cancel (own);
+}
+
 void
 wg_job_begin_estimate (WgJob *self)
 {
   if (self->estimating != NULL || self->options->skips_estimate || self->options->run.unchecked)
     return;
   WgEstimating *estimating = self->estimating = g_new (WgEstimating, 1);
-  *estimating = (WgEstimating){ wg_launch_copy (self->launch), self->report->occupancy, self->cancellable };
+  *estimating = (WgEstimating){ wg_launch_copy (self->launch), self->report->occupancy, g_cancellable_new (),
+                                self->cancellable };
+  if (self->cancellable != NULL)
+    estimating->handler =
+        g_cancellable_connect (self->cancellable, G_CALLBACK (pass_on), estimating->cancellable, NULL);
 
   /* A profile that was calibrated on the GPU in use knows it better than its published figures do. */
   const WgDevice *profile = self->options->profile;
@@ -61,8 +73,11 @@ wg_job_add_estimate (const WgJob *self, WgReport *report)
 void
 wg_estimating_free (WgEstimating *self)
 {
+  g_cancellable_disconnect (self->jobs, self->handler);
+  g_cancellable_cancel (self->cancellable);
   if (self->thread != NULL)
     g_thread_join (self->thread);
+  g_object_unref (self->cancellable);
   g_clear_pointer (&self->estimate, wg_estimate_unref);
   g_clear_error (&self->error);
   wg_launch_unref (self->launch);

@@ -57,7 +57,8 @@ read_number (GKeyFile *file, const char *group, const Field *field, double *numb
   char *end = NULL;
   *number = text == NULL ? 0 : g_ascii_strtod (g_strstrip (text), &end);
   *culprit = field->key;
-  return (text == NULL || (end != text && *end == '\0')) && *number >= field->least && *number <= field->most;
+  return (text == NULL || (end != text && *end == '\0')) && (*number == 0 || *number >= LEAST_COST) &&
+         *number >= field->least && *number <= field->most;
 }
 
 static gboolean
