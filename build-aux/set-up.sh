@@ -22,6 +22,7 @@ python3 command python3
 gettext command msgfmt
 libxml2-utils command xmllint
 libglib2.0-dev module gio-2.0 2.74
+libcmark-dev module libcmark 0.29
 libicu-dev module icu-i18n 60
 libjson-glib-dev module json-glib-1.0 1.6
 libcairo2-dev module cairo 1.16

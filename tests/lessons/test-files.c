@@ -142,7 +142,7 @@ test_damage_is_reported_with_its_line (void)
     const char *words;
   } cases[] = {
     { "", 1, "not a lesson" },
-    { "\nwarpglass-lesson: 2\nanything", 2, "newer Warpglass" },
+    { "\nwarpglass-lesson: 3\nanything", 2, "newer Warpglass" },
     { "warpglass-lesson: 1\ntitle: Empty", 2, "no step" },
     { "warpglass-lesson: 1\ntranslates: nothing\n## One", 2, "built-in lesson" },
     { HEAD "block: 4\n", 3, "no kernel" },

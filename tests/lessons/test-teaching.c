@@ -144,7 +144,7 @@ static void
 test_damaged_lesson_changes_nothing (void)
 {
   WgWindow *window = driver_open ("vector-add");
-  g_autofree char *path = wg_test_write ("newer.lesson", "\nwarpglass-lesson: 2\n", -1);
+  g_autofree char *path = wg_test_write ("newer.lesson", "\nwarpglass-lesson: 3\n", -1);
 
   act (window, "lesson.builtin::banks");
   const WgReport *before = report_of (window);

@@ -3,8 +3,8 @@
 #include "gpu/base/text.h"
 #include "gpu/formats/results.h"
 #include "gpu/jobs/binding.h"
-#include "ui/lessons/prose.h"
 #include "ui/lessons/step-keys.h"
+#include "ui/lessons/typed-text.h"
 
 #include <glib/gi18n.h>
 
@@ -53,16 +53,17 @@ hold_file (const WgLesson *lesson, const char *stem, const char *ending, const c
 }
 
 static void
-write_passage (GString *text, const char *label, const char *passage, const WgLessonStep *step)
+write_passage (GString *text, const char *label, const char *passage, const WgLessonStep *step,
+               uint32_t format)
 {
-  g_autofree char *escaped = wg_prose_escape (passage != NULL ? passage : "", step);
+  g_autofree char *escaped = wg_typed_text_escape (passage != NULL ? passage : "", step, format);
 
   if (*escaped != '\0')
     g_string_append_printf (text, "\n%s%s\n", label, escaped);
 }
 
 static void
-write_step (const WgLesson *lesson, const WgLessonStep *step, GString *text)
+write_step (const WgLesson *lesson, const WgLessonStep *step, uint32_t format, GString *text)
 {
   const WgSetup *launch = &step->launches[WG_SIDE_ORIGINAL];
   g_autoptr (GString) tail = g_string_new (NULL);
@@ -78,9 +79,9 @@ write_step (const WgLesson *lesson, const WgLessonStep *step, GString *text)
     g_autofree char *name = hold_file (lesson, "runs", ".json", json, tail);
     g_string_append_printf (text, "results: %s\n", name);
   }
-  write_passage (text, "", step->text, step);
-  write_passage (text, "Ask: ", step->question, step);
-  write_passage (text, "Reveal: ", step->answer, step);
+  write_passage (text, "", step->text, step, format);
+  write_passage (text, "Ask: ", step->question, step, format);
+  write_passage (text, "Reveal: ", step->answer, step, format);
   g_string_append (text, tail->str);
 }
 
@@ -99,11 +100,14 @@ wg_lesson_append (GFile *file, const WgLessonStep *step, GError **error)
     g_autofree char *title = g_strdelimit (wg_file_dup_stem (file), "\n\r", ' ');
     g_string_printf (text, "%s: %d\ntitle: %s", WG_LESSON_SIGNATURE, WG_LESSON_FORMAT, title);
   } else {
-    /* If this fails, so does the check below, unless all that the lesson lacks is a step. */
-    lesson = wg_lesson_parse (file, before, NULL);
+    /* Any step will do to make a lesson of a file that has none yet. If this fails, so does the check below.
+     */
+    g_autofree char *whole = g_strconcat (before, "\n## Any\nkernel: vector-add\n", NULL);
+    lesson = wg_lesson_parse (file, whole, NULL);
   }
   g_string_append_c (text, '\n');
-  write_step (lesson, step, text);
+  /* The file keeps its format, so that older releases still open it. */
+  write_step (lesson, step, lesson != NULL ? lesson->format : WG_LESSON_FORMAT, text);
   if (text->len > WG_LESSON_MAX_BYTES) {
     wg_file_set_too_large (file, WG_LESSON_MAX_BYTES, error);
     return FALSE;

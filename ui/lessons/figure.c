@@ -361,6 +361,12 @@ wg_figure_find (const char *name, const WgLessonStep *step, const WgStepRuns *st
 
   if (g_strcmp0 (words[0], "recorded") == 0)
     return find_in_recording (words + 1, figure, error);
+  if (wg_lesson_step_is_text_alone (step)) {
+    g_set_error (error, WG_ERROR, WG_ERROR_FORMAT,
+                 _ ("This step has no kernel, and so no figure “%s”. For a plain brace, write “{{”."),
+                 trimmed);
+    return FALSE;
+  }
   if (is_mended && !step->has_mended) {
     g_set_error_literal (error, WG_ERROR, WG_ERROR_FORMAT,
                          _ ("This step has no mended launch. Give it one, such as with “mended-kernel”."));

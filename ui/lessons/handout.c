@@ -119,6 +119,10 @@ draw_pictures (const Handout *self, const WgLessonStep *step, const WgStepRuns *
   WgViewState left_state;
   WgViewState right_state;
 
+  if (wg_lesson_step_is_text_alone (step)) {
+    g_ptr_array_add (scenes, wg_scene_new (viewport.width, height, wg_palette_get (&viewport)->background));
+    return g_steal_pointer (&scenes);
+  }
   if (step->bookmark.page == WG_PAGE_TIMING) {
     g_ptr_array_add (scenes, draw_chart (step, step_runs, viewport));
     return g_steal_pointer (&scenes);

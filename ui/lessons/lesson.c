@@ -4,6 +4,7 @@
 #include "gpu/base/held-files.h"
 #include "gpu/base/text.h"
 #include "ui/base/names.h"
+#include "ui/lessons/image.h"
 
 /* A step may hold a launch that is only meant for a GPU. */
 #define BUDGET_S 10
@@ -24,6 +25,8 @@ wg_lesson_new (GFile *file)
   self->file = g_object_ref (file);
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_lesson_step_free);
   self->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->images =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) wg_lesson_image_free);
   return self;
 }
 
@@ -43,6 +46,7 @@ clear_lesson (void *data)
   g_free (self->note);
   g_ptr_array_unref (self->steps);
   g_hash_table_unref (self->files);
+  g_hash_table_unref (self->images);
 }
 
 void
@@ -86,6 +90,12 @@ wg_lesson_step_free (WgLessonStep *self)
 
 /* Launches */
 
+gboolean
+wg_lesson_step_is_text_alone (const WgLessonStep *self)
+{
+  return self->launches[WG_SIDE_ORIGINAL].file == NULL;
+}
+
 GFile *
 wg_lesson_kernel_file (const char *name, const char *source)
 {
@@ -112,7 +122,7 @@ wg_lesson_step_run (const WgLessonStep *self, GCancellable *cancellable, GError 
 {
   g_autoptr (WgStepRuns) step_runs = g_new0 (WgStepRuns, 1);
 
-  for (WgSide side = 0; side < (self->has_mended ? WG_N_SIDES : 1); side++) {
+  for (WgSide side = 0; side < WG_N_SIDES && self->launches[side].file != NULL; side++) {
     const WgSetup *launch = &self->launches[side];
     const WgJobOptions options = { .engine = WG_ENGINE_SIMULATOR,
                                    .profile = launch->profile,

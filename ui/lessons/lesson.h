@@ -5,7 +5,7 @@
 #include "ui/keys/bookmark.h"
 #include "ui/keys/setup.h"
 
-#define WG_LESSON_FORMAT 1
+#define WG_LESSON_FORMAT 2
 #define WG_LESSON_SIGNATURE "warpglass-lesson"
 #define WG_LESSON_MAX_BYTES (16 << 20)
 
@@ -24,13 +24,15 @@ typedef struct {
 
 typedef struct {
   char *title;
-  char *text;
+  char *text;     /* this and the next two are CommonMark, whatever the format of the file */
   char *question; /* NULL unless the step asks for a prediction */
   char *answer;
-  GArray *claims; /* of WgClaim */
+  GArray *claims;     /* of WgClaim */
+  GHashTable *images; /* the lesson's, or NULL */
   uint32_t line;
 
-  /* The file is a built-in's; or else it does not exist, and the source is the lesson's own kernel. */
+  /* The file is a built-in's; or else it does not exist, and the source is the lesson's own kernel. It is
+   * NULL if the step is text alone. */
   WgSetup launches[WG_N_SIDES];
   gboolean has_mended;
   WgSide side; /* that it opens with */
@@ -49,10 +51,12 @@ typedef struct {
 /* Immutable and reference-counted, so any thread may read it. */
 typedef struct {
   GFile *file;
+  uint32_t format; /* that the file is written in */
   char *title;
-  char *note;        /* small print under each step, or NULL */
-  GPtrArray *steps;  /* of WgLessonStep; at least one */
-  GHashTable *files; /* the texts that it holds, by name */
+  char *note;         /* small print under each step, or NULL */
+  GPtrArray *steps;   /* of WgLessonStep; at least one */
+  GHashTable *files;  /* the texts that it holds, by name */
+  GHashTable *images; /* from each address in its text to a WgLessonImage */
 } WgLesson;
 
 /* Goes by the ending of the name. */
@@ -70,13 +74,15 @@ gboolean wg_lesson_append (GFile *file, const WgLessonStep *step, GError **error
 
 WgLessonStep *wg_lesson_step_new (void);
 void wg_lesson_step_free (WgLessonStep *self);
+/* Such a step has no launch, and so no runs and no picture. */
+gboolean wg_lesson_step_is_text_alone (const WgLessonStep *self);
 
 /* The file, which does not exist, that stands for a kernel that a lesson holds. The caller unrefs it. */
 GFile *wg_lesson_kernel_file (const char *name, const char *source);
 /* Lets such a @kernel include a lesson's other @files, and have one as its reference. */
 void wg_lesson_put_files_beside (GFile *kernel, GHashTable *files);
 
-/* What the simulator makes of a step's own launches. The second is NULL if the step has only one. */
+/* What the simulator makes of a step's own launches. Each is NULL if the step lacks that launch. */
 typedef struct {
   WgRun *runs[WG_N_SIDES];
 } WgStepRuns;

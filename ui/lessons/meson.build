@@ -4,8 +4,13 @@ picture_sources += files(
   'estimate-figure.c',
   'figure.c',
   'handout.c',
+  'image.c',
   'lesson.c',
+  'prose-blocks.c',
+  'prose-tree.c',
   'prose.c',
   'read.c',
   'step-keys.c',
+  'typed-text.c',
 )
+picture_deps += [dependency('libcmark'), dependency('gdk-pixbuf-2.0', include_type: 'system')]

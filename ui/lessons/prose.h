@@ -1,10 +1,16 @@
-/* A lesson's sentences, with their figures filled in. Any thread may call this, and the caller frees the
- * results. */
+/* A lesson's text, which is CommonMark with figures in it, as markup and as HTML. Any thread may call this,
+ * and the caller frees the results.
+ *
+ * Raw HTML stays text, and so does a link that is not http, https or mailto. @text may be NULL. A figure of a
+ * run is "…" without @step_runs, and any that cannot be had is "?". These fail as wg_figure_find does, and
+ * set the error's line to that of @text, counted from 1. The text of a lesson that has been read never
+ * fails. */
 #pragma once
 
+#include "ui/lessons/image.h"
 #include "ui/lessons/lesson.h"
 
-/* What the sentences formatted so far drew on. Start with all zeros. */
+/* What the text formatted so far drew on. Start with all zeros. */
 typedef struct {
   gboolean uses_run;
   const WgReport *recorded;  /* or NULL */
@@ -12,14 +18,32 @@ typedef struct {
   uint32_t n_unknown;
 } WgProseSources;
 
-/* Pango markup. A figure of a run is "…" without @step_runs, and any that cannot be had is "?". It fails
- * as wg_figure_find does, and sets the error's line to that of @text, counted from 1. */
+/* A fragment of HTML that is safe to put in a page as it is. Its images are data URLs. */
+char *wg_prose_to_html (const char *text, const WgLessonStep *step, const WgStepRuns *step_runs,
+                        WgProseSources *sources, GError **error);
+
+typedef enum {
+  WG_PROSE_FOR_PAPER, /* Pango's markup, in which a link is followed by its address */
+  WG_PROSE_FOR_LABEL, /* GtkLabel's, which has links */
+} WgProseMedium;
+
+/* A paragraph, a heading, some lines of code or an image. */
+typedef struct {
+  char *markup;               /* of an image, its description */
+  char *marker;               /* "•" or "3." if it begins an item of a list, and otherwise NULL */
+  uint32_t depth;             /* how many lists and quotations it lies in */
+  const WgLessonImage *image; /* or NULL; it belongs to the step, and has no problem */
+} WgProseBlock;
+
+/* An array of WgProseBlock, from top to bottom. */
+GArray *wg_prose_to_blocks (const char *text, const WgLessonStep *step, const WgStepRuns *step_runs,
+                            WgProseMedium medium, WgProseSources *sources, GError **error);
+/* The blocks for paper as one piece of markup, with a line for each. */
 char *wg_prose_format (const char *text, const WgLessonStep *step, const WgStepRuns *step_runs,
                        WgProseSources *sources, GError **error);
 
+/* The addresses of the images in @text. */
+GStrv wg_prose_list_images (const char *text);
+
 /* The small print: where the figures are from, and the lesson's note. It is plain text, and may be empty. */
 char *wg_prose_describe_sources (const WgProseSources *self, const WgLesson *lesson);
-
-/* Escapes typed text for a lesson file: braces that are no figure are doubled, and a line that would open a
- * section is indented. */
-char *wg_prose_escape (const char *text, const WgLessonStep *step);

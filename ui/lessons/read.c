@@ -6,6 +6,7 @@
 #include "ui/lessons/figure.h"
 #include "ui/lessons/prose.h"
 #include "ui/lessons/step-keys.h"
+#include "ui/lessons/typed-text.h"
 
 #include <glib/gi18n.h>
 
@@ -25,6 +26,7 @@ typedef struct {
   GStrv original; /* the lines of the built-in lesson that this one translates, or NULL */
   uint32_t next_original;
   uint64_t copied_bytes;
+  uint64_t image_bytes;
   GError **error;
 } LessonReader;
 
@@ -73,10 +75,12 @@ is_blank (const char *line)
   return *g_strstrip (plain) == '\0';
 }
 
+/* From format 2, "###" is a heading within a step's text. */
 static gboolean
-ends_section (const char *line)
+ends_section (const LessonReader *self, const char *line)
 {
-  return line == NULL || g_str_has_prefix (line, HEADING);
+  return line == NULL ||
+         (g_str_has_prefix (line, HEADING) && (self->lesson->format == 1 || line[strlen (HEADING)] != '#'));
 }
 
 /* FALSE if @line is not "key: value". */
@@ -124,12 +128,42 @@ take_file (LessonReader *self, uint32_t first)
                _ ("“%s” has no end, so the lesson may have been cut short. A line “```” ends it."), name);
 }
 
+/* Indents a fenced block of code by one space, which CommonMark takes off again. None of its lines can then
+ * pass for a title, a question or a file. Moves *@index to its last line. */
+static gboolean
+shield_code (LessonReader *self, uint32_t *index)
+{
+  uint32_t first = *index;
+  const char mark[] = { *self->lines[first], '\0' };
+  size_t fence_length = strspn (self->lines[first], mark);
+
+  for (; self->lines[*index] != NULL; ++*index) {
+    g_autofree char *line = self->lines[*index];
+    size_t length = strspn (line, mark);
+    self->lines[*index] = g_strconcat (" ", line, NULL);
+    if (*index > first && length >= fence_length && is_blank (line + length))
+      return TRUE;
+  }
+  return fail (self, first,
+               _ ("This code has no end, so the lesson may have been cut short. A line “%.*s” ends it."),
+               (int) fence_length, self->lines[first] + 1);
+}
+
+/* From format 2, a fence begins a file only if it has a name with a dot. */
 static gboolean
 take_files (LessonReader *self)
 {
-  for (uint32_t i = 0; self->lines[i] != NULL; i++)
-    if (g_str_has_prefix (self->lines[i], FENCE) && !take_file (self, i))
+  for (uint32_t i = 0; self->lines[i] != NULL; i++) {
+    const char *line = self->lines[i];
+    gboolean is_fence = g_str_has_prefix (line, FENCE);
+    if (is_fence && (self->lesson->format == 1 || strchr (line, '.') != NULL)) {
+      if (!take_file (self, i))
+        return FALSE;
+    } else if ((is_fence || g_str_has_prefix (line, "~~~")) && self->lesson->format > 1 &&
+               !shield_code (self, &i)) {
       return FALSE;
+    }
+  }
   return TRUE;
 }
 
@@ -155,6 +189,7 @@ read_signature (LessonReader *self)
         self, self->next,
         _ ("This lesson is in format %s, and this Warpglass reads up to format %d. Install a newer Warpglass."),
         setting.value, WG_LESSON_FORMAT);
+  self->lesson->format = (uint32_t) format;
   self->next++;
   return TRUE;
 }
@@ -195,7 +230,7 @@ read_head_line (LessonReader *self, const char *line)
 static gboolean
 read_head (LessonReader *self)
 {
-  for (; !ends_section (self->lines[self->next]); self->next++)
+  for (; !ends_section (self, self->lines[self->next]); self->next++)
     if (!is_blank (self->lines[self->next]) && !read_head_line (self, self->lines[self->next]))
       return FALSE;
 
@@ -258,15 +293,35 @@ read_setting (LessonReader *self, WgLessonStep *step, const char *line, uint32_t
          fail (self, index, "%s", error->message);
 }
 
+/* Whether the lines under a title, from @first to the next empty one, are text and not settings. */
+static gboolean
+begins_with_text (const LessonReader *self, char **lines, uint32_t first)
+{
+  gboolean looks_like_settings = FALSE;
+
+  for (uint32_t i = first; !ends_section (self, lines[i]) && !is_blank (lines[i]); i++) {
+    g_auto (Setting) setting = { 0 };
+    if (!split_setting (lines[i], &setting))
+      continue;
+    if (g_str_equal (setting.key, "kernel"))
+      return FALSE;
+    looks_like_settings |=
+        i == first && ends_section (self, lines[i - 1]) && !g_str_equal (setting.key, "ask");
+  }
+  return !looks_like_settings;
+}
+
 /* From line *@next of @lines to the first empty line. */
 static gboolean
 read_settings (LessonReader *self, WgLessonStep *step, char **lines, uint32_t *next)
 {
   while (lines[*next] != NULL && is_blank (lines[*next]))
     ++*next;
+  if ((self->lesson->format > 1 || lines == self->original) && begins_with_text (self, lines, *next))
+    return TRUE;
 
   uint32_t first = *next;
-  while (!ends_section (lines[*next]) && !is_blank (lines[*next]))
+  while (!ends_section (self, lines[*next]) && !is_blank (lines[*next]))
     ++*next;
 
   for (Pass pass = 0; pass < N_PASSES; pass++) {
@@ -285,7 +340,7 @@ read_settings (LessonReader *self, WgLessonStep *step, char **lines, uint32_t *n
 static gboolean
 read_original_settings (LessonReader *self, WgLessonStep *step)
 {
-  while (!ends_section (self->original[self->next_original]))
+  while (!ends_section (self, self->original[self->next_original]))
     self->next_original++;
   if (self->original[self->next_original] == NULL)
     return fail (self, step->line - 1, _ ("The lesson that this one translates has fewer steps."));
@@ -300,6 +355,17 @@ skip_label (const char *line, const char *label)
 {
   return line != NULL && g_ascii_strncasecmp (line, label, strlen (label)) == 0 ? line + strlen (label)
                                                                                 : NULL;
+}
+
+static void
+load_images (LessonReader *self, const char *passage)
+{
+  g_auto (GStrv) addresses = wg_prose_list_images (passage);
+
+  for (char **address = addresses; *address != NULL; address++)
+    if (!g_hash_table_contains (self->lesson->images, *address))
+      g_hash_table_insert (self->lesson->images, g_strdup (*address),
+                           wg_lesson_image_load (self->lesson->file, *address, &self->image_bytes));
 }
 
 /* Reads the passage that opens with @label, if that is what comes next; any does if @label is empty. */
@@ -317,14 +383,21 @@ read_passage (LessonReader *self, const WgLessonStep *step, const char *label, c
     self->next++;
   }
   for (const char *line = self->lines[self->next];
-       !ends_section (line) && skip_label (line, "Ask:") == NULL && skip_label (line, "Reveal:") == NULL;
+       !ends_section (self, line) && skip_label (line, "Ask:") == NULL &&
+       skip_label (line, "Reveal:") == NULL;
        line = self->lines[++self->next])
     g_string_append_printf (text, "%s\n", line);
 
   g_autoptr (GError) error = NULL;
-  g_autofree char *markup = wg_prose_format (text->str, step, NULL, &(WgProseSources){ 0 }, &error);
-  *passage = g_strdup (text->str);
-  return markup != NULL || fail (self, first + wg_error_get_line (error) - 1, "%s", error->message);
+  *passage =
+      self->lesson->format == 1 ? wg_typed_text_migrate (text->str, step, &error) : g_strdup (text->str);
+  g_autofree char *markup =
+      *passage != NULL ? wg_prose_format (*passage, step, NULL, &(WgProseSources){ 0 }, &error) : NULL;
+  if (markup == NULL)
+    return fail (self, first + wg_error_get_line (error) - 1, "%s", error->message);
+
+  load_images (self, *passage);
+  return TRUE;
 }
 
 /* Of the step whose heading is the next line. */
@@ -332,7 +405,7 @@ static size_t
 measure_step (const LessonReader *self)
 {
   size_t bytes = strlen (self->lines[self->next]);
-  for (char **line = &self->lines[self->next + 1]; !ends_section (*line); line++)
+  for (char **line = &self->lines[self->next + 1]; !ends_section (self, *line); line++)
     bytes += strlen (*line);
   return bytes;
 }
@@ -348,6 +421,7 @@ read_step (LessonReader *self)
 
   g_ptr_array_add (self->lesson->steps, step);
   step->line = self->next;
+  step->images = self->lesson->images;
   step->title = g_strstrip (g_strdup (heading + strspn (heading, "#")));
   if (!(self->original != NULL ? read_original_settings (self, step)
                                : read_settings (self, step, self->lines, &self->next)) ||
@@ -355,8 +429,8 @@ read_step (LessonReader *self)
       !read_passage (self, step, "Reveal:", &step->answer))
     return FALSE;
 
-  if (!ends_section (self->lines[self->next]) || (step->question == NULL && step->answer != NULL))
-    return fail (self, ends_section (self->lines[self->next]) ? step->line - 1 : self->next,
+  if (!ends_section (self, self->lines[self->next]) || (step->question == NULL && step->answer != NULL))
+    return fail (self, ends_section (self, self->lines[self->next]) ? step->line - 1 : self->next,
                  _ ("A step can have one “Ask:”, and after it one “Reveal:”."));
   return TRUE;
 }
