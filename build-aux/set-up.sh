@@ -47,6 +47,7 @@ shared-mime-info'
 test_needs='
 locales
 bash-completion
+poppler-utils command pdftotext
 man-db command man'
 
 window_test_needs='

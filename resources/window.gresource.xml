@@ -26,6 +26,7 @@
     <file>ui/kernel-panel.ui</file>
     <file>ui/lesson-panel.ui</file>
     <file>ui/lesson-frame.ui</file>
+    <file>ui/lesson-page.ui</file>
     <file>ui/notice-bar.ui</file>
     <file>ui/presenter.ui</file>
     <file>ui/problem-card.ui</file>

@@ -82,7 +82,7 @@ save (const WgViewOptions *view, WgExport export, GFile *file, int32_t n_frames,
 }
 
 static int
-render_lesson (GFile *lesson_file, const WgViewport *style, const char *path)
+render_lesson (GFile *lesson_file, WgHandoutKind kind, const WgViewport *style, const char *path)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
@@ -97,7 +97,7 @@ render_lesson (GFile *lesson_file, const WgViewport *style, const char *path)
   g_autoptr (GString) complaints = g_string_new (NULL);
   g_autoptr (WgLesson) lesson = wg_lesson_load (lesson_file, &error);
   g_autoptr (GBytes) pdf =
-      lesson != NULL ? wg_handout_make (lesson, style, complaints, wg_terminal_get_interrupt (), &error)
+      lesson != NULL ? wg_handout_make (lesson, kind, style, complaints, wg_terminal_get_interrupt (), &error)
                      : NULL;
   if (pdf == NULL || !wg_picture_write (pdf, file, &error))
     return wg_terminal_fail (error);
@@ -111,10 +111,12 @@ wg_command_render (int argc, char **argv)
 {
   g_autofree char *path = NULL;
   int32_t n_frames = NO_FRAMES;
+  gboolean no_answers = FALSE;
   /* clang-format off */
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path, N_("The picture: a .png, .svg or .pdf file"), N_("FILE") },
     { "frames", 0, 0, G_OPTION_ARG_INT, &n_frames, N_("Save the animation as numbered frames; 0 gives 30 a second"), N_("COUNT") },
+    { "no-answers", 0, 0, G_OPTION_ARG_NONE, &no_answers, N_("Leave the answers out of a lesson’s PDF"), NULL },
     G_OPTION_ENTRY_NULL,
   };
   /* clang-format on */
@@ -133,10 +135,13 @@ wg_command_render (int argc, char **argv)
     return wg_terminal_fail (error);
 
   g_autoptr (GFile) lesson = argc == 2 ? wg_catalogue_resolve (argv[1], &error) : NULL;
+  if (error == NULL && lesson == NULL && no_answers)
+    g_set_error_literal (&error, WG_ERROR, WG_ERROR_USAGE, _ ("--no-answers is for a lesson’s PDF."));
   if (error != NULL)
     return wg_terminal_fail (error);
   if (lesson != NULL)
-    return render_lesson (lesson, &export.viewport, path);
+    return render_lesson (lesson, no_answers ? WG_HANDOUT_WITHOUT_ANSWERS : WG_HANDOUT_WITH_ANSWERS,
+                          &export.viewport, path);
 
   g_autoptr (WgExperiment) experiment = wg_options_load_argument (&options, argc, argv, &error);
   g_autoptr (GFile) file = experiment != NULL ? check_output (&view, path, n_frames, &error) : NULL;

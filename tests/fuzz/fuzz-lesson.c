@@ -13,12 +13,15 @@ check_passage (const char *passage, const WgLessonStep *step)
   g_assert_no_error (error);
   pango_parse_markup (markup, -1, 0, NULL, NULL, NULL, &error);
   g_assert_no_error (error);
+
+  g_autofree char *html = wg_prose_to_html (passage, step, NULL, &(WgProseSources){ 0 }, NULL);
+  g_assert_null (strstr (html, "<script"));
 }
 
 static void
 check_step (const WgLessonStep *step)
 {
-  g_assert_nonnull (step->launches[WG_SIDE_ORIGINAL].file);
+  g_assert_true (!step->has_mended || !wg_lesson_step_is_text_alone (step));
   g_assert_true (step->has_mended == (step->launches[WG_SIDE_MENDED].file != NULL));
   check_passage (step->text, step);
   check_passage (step->question, step);

@@ -27,6 +27,24 @@ test(
 )
 
 test(
+  'prose',
+  executable('test-prose', 'test-prose.c', dependencies: [picture_dep, support_dep]),
+  suite: 'lessons',
+  protocol: 'tap',
+  env: test_env,
+)
+
+test(
+  'handout',
+  executable('test-handout', 'test-handout.c', dependencies: [picture_dep, support_dep]),
+  suite: 'lessons',
+  protocol: 'tap',
+  env: test_env,
+  depends: warpglass,
+  timeout: 120,
+)
+
+test(
   'keys',
   executable('test-keys', 'test-keys.c', dependencies: picture_dep),
   suite: 'lessons',

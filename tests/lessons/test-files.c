@@ -56,6 +56,8 @@ test_builtin_holds_its_claims (const void *name)
   g_autoptr (WgLesson) german = load_builtin (name, "de");
 
   g_assert_null (english->note);
+  g_assert_cmpuint (english->format, ==, WG_LESSON_FORMAT);
+  g_assert_cmpuint (german->format, ==, WG_LESSON_FORMAT);
   wg_assert_contains (german->note, "Sprachmodell");
   g_assert_cmpuint (german->steps->len, ==, english->steps->len);
   for (guint i = 0; i < english->steps->len; i++) {
@@ -68,6 +70,7 @@ test_builtin_holds_its_claims (const void *name)
     WgProseSources sources = { 0 };
 
     g_assert_cmpuint (step->claims->len, >, 0);
+    g_assert_true (step->has_mended == (step->names[WG_SIDE_MENDED] != NULL));
     g_assert_cmpstr (german_figures, ==, figures);
     for (size_t k = 0; k < G_N_ELEMENTS (passages); k++)
       g_free (wg_prose_format (passages[k], step, step_runs, &sources, NULL));
@@ -250,9 +253,9 @@ test_render_gives_a_page_for_each_step (void)
   g_assert_cmpint (command.status, ==, 0);
   g_assert_true (g_file_get_contents (pdf, &bytes, &length, NULL));
   g_assert_true (g_str_has_prefix (bytes, "%PDF"));
-  /* From 1.17 cairo compresses the list of pages. */
+  /* Three steps, and two short sources on one page. From 1.17 cairo compresses the list of pages. */
   if (memmem (bytes, length, "/ObjStm", strlen ("/ObjStm")) == NULL)
-    g_assert_nonnull (memmem (bytes, length, "/Count 3", strlen ("/Count 3")));
+    g_assert_nonnull (memmem (bytes, length, "/Count 4", strlen ("/Count 4")));
 
   g_autofree char *untrue = wg_test_write ("untrue.lesson", STEP "expect: blocks = 7\n", -1);
   g_auto (WgTestCommand) complaint = wg_test_command ("render", untrue, "-o", pdf, NULL);

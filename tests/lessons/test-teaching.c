@@ -4,7 +4,9 @@
 #include "tests/window/driver.h"
 #include "ui/charts/why.h"
 #include "ui/lessons/catalogue.h"
+#include "ui/widgets/editor/code-view.h"
 #include "ui/widgets/lesson/lesson-frame.h"
+#include "ui/widgets/lesson/pdf-saver.h"
 #include "ui/widgets/lesson/step-dialog.h"
 #include "ui/widgets/timing/chart-card.h"
 
@@ -62,6 +64,19 @@ explains_run (WgWindow *window)
          wg_why_get_report (chart) == report_of (window) && report_of (window)->estimate != NULL;
 }
 
+static gboolean
+compares_estimates (WgWindow *window)
+{
+  GtkWidget *page = driver_find (window, "lesson_page");
+  GtkLabel *left = GTK_LABEL (driver_find (page, "original_heading"));
+  GtkLabel *right = GTK_LABEL (driver_find (page, "mended_heading"));
+  const char *left_time = strstr (gtk_label_get_text (left), "Estimated time: ≈");
+  const char *right_time = strstr (gtk_label_get_text (right), "Estimated time: ≈");
+
+  return gtk_widget_get_mapped (GTK_WIDGET (right)) && left_time != NULL && right_time != NULL &&
+         !g_str_equal (left_time, right_time);
+}
+
 static void
 test_every_step_plays (void)
 {
@@ -81,7 +96,9 @@ test_every_step_plays (void)
       g_assert_cmpuint (state->index, ==, i);
       g_assert_true (driver_shows (window, state->step->title));
       g_assert_nonnull (report_of (window));
-      if (state->step->chart == WG_CHART_WHY)
+      if (state->step->chart == WG_CHART_WHY && state->side_by_side)
+        g_assert_true (compares_estimates (window));
+      else if (state->step->chart == WG_CHART_WHY)
         g_assert_true (explains_run (window));
       else
         g_assert_true (state->step->bookmark.page != WG_PAGE_TIMING || driver_shows (window, "Recorded on"));
@@ -137,6 +154,59 @@ test_predict_change_compare_and_put_back (void)
   g_assert_true (state_of (window)->asking);
   act (window, "lesson.close");
   g_assert_true (gtk_widget_get_mapped (driver_find (window, "canvas")));
+  driver_close (window);
+}
+
+static void
+test_question_hides_its_answer (void)
+{
+  WgWindow *window = driver_open ("vector-add");
+  WgCodeView *source = WG_CODE_VIEW (driver_find (driver_find (window, "source_pane"), "source"));
+  const uint32_t column_read_line = 35;
+
+  act (window, "lesson.builtin::banks");
+  act (window, "lesson.next");
+  g_assert_true (gtk_widget_get_mapped (driver_find (window, "givens")));
+  g_assert_null (wg_code_view_get_note (source, column_read_line));
+  g_assert_false (gtk_widget_get_can_target (driver_find (window, "findings_panel")));
+  act (window, "view.page::timing");
+  g_assert_false (gtk_widget_get_mapped (driver_find (window, "timing_page")));
+  g_assert_true (driver_shows (window, "The charts are hidden"));
+
+  act (window, "lesson.next");
+  wg_assert_contains (wg_code_view_get_note (source, column_read_line), "32");
+  g_assert_true (gtk_widget_get_can_target (driver_find (window, "findings_panel")));
+  act (window, "view.page::timing");
+  g_assert_true (explains_run (window));
+  driver_close (window);
+}
+
+static void
+test_text_alone_and_a_named_pair (void)
+{
+  WgWindow *window = driver_open ("vector-add");
+  g_autofree char *path = g_test_build_filename (G_TEST_DIST, "released", "format-2.lesson", NULL);
+  g_autofree char *pdf_path = wg_test_scratch_path ("window.pdf");
+  g_autoptr (GFile) pdf = g_file_new_for_path (pdf_path);
+  g_autoptr (GCancellable) saving = g_cancellable_new ();
+
+  open_path (window, path);
+  g_assert_true (driver_shows (window, "and <b>no HTML</b>"));
+  g_assert_true (gtk_widget_get_mapped (driver_find (driver_find (window, "lesson_page"), "GtkPicture")));
+  g_assert_false (gtk_widget_get_mapped (driver_find (window, "sidebar")));
+  g_assert_false (gtk_widget_get_mapped (driver_find (window, "canvas")));
+  act (window, "lesson.put-back");
+
+  act (window, "lesson.next");
+  act (window, "lesson.next");
+  g_assert_true (gtk_widget_get_mapped (driver_find (window, "sidebar")));
+  g_assert_true (driver_shows (window, "Spread out\nSectors loaded: 32"));
+  g_assert_true (driver_shows (window, "Close together\nSectors loaded: 4"));
+
+  wg_pdf_saver_start (GTK_WIDGET (window), state_of (window)->lesson, WG_HANDOUT_WITHOUT_ANSWERS, pdf,
+                      saving);
+  WAIT_UNTIL (g_file_query_exists (pdf, NULL));
+  g_cancellable_cancel (saving);
   driver_close (window);
 }
 
@@ -245,6 +315,8 @@ main (int argc, char **argv)
     return driver_skip_all ();
 
   g_test_add_func ("/teaching/predict-change-compare-and-put-back", test_predict_change_compare_and_put_back);
+  g_test_add_func ("/teaching/question-hides-its-answer", test_question_hides_its_answer);
+  g_test_add_func ("/teaching/text-alone-and-a-named-pair", test_text_alone_and_a_named_pair);
   g_test_add_func ("/teaching/damaged-lesson-changes-nothing", test_damaged_lesson_changes_nothing);
   g_test_add_func ("/teaching/host-code-never-runs", test_host_code_never_runs);
   g_test_add_func ("/teaching/added-steps-come-back", test_added_steps_come_back);

@@ -76,7 +76,14 @@ wg_lesson_step_new (void)
 void
 wg_lesson_step_free (WgLessonStep *self)
 {
-  char *texts[] = { self->title, self->text, self->question, self->answer, self->recording };
+  char *texts[] = { self->title,
+                    self->text,
+                    self->question,
+                    self->answer,
+                    self->recording,
+                    self->compared,
+                    self->names[WG_SIDE_ORIGINAL],
+                    self->names[WG_SIDE_MENDED] };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);

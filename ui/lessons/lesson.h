@@ -37,6 +37,9 @@ typedef struct {
   gboolean has_mended;
   WgSide side; /* that it opens with */
   gboolean side_by_side;
+  char *names[WG_N_SIDES]; /* the author's; each may be NULL */
+  char *compared;          /* the figure that heads the two, or NULL */
+  gboolean asks_with_view; /* an open question shows the step's own picture, and not only what is given */
 
   WgBookmark bookmark;
   WgDestination destination;

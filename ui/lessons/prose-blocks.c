@@ -202,6 +202,15 @@ clear_block (void *data)
 }
 
 GArray *
+wg_prose_blocks_new (void)
+{
+  GArray *blocks = g_array_new (FALSE, FALSE, sizeof (WgProseBlock));
+
+  g_array_set_clear_func (blocks, clear_block);
+  return blocks;
+}
+
+GArray *
 wg_prose_to_blocks (const char *text, const WgLessonStep *step, const WgStepRuns *step_runs,
                     WgProseMedium medium, WgProseSources *sources, GError **error)
 {
@@ -213,10 +222,8 @@ wg_prose_to_blocks (const char *text, const WgLessonStep *step, const WgStepRuns
   g_autoptr (GString) markup = g_string_new (NULL);
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (int32_t));
-  Writer writer = { step,   medium,       g_array_new (FALSE, FALSE, sizeof (WgProseBlock)),
-                    markup, .open = open, .numbers = numbers };
+  Writer writer = { step, medium, wg_prose_blocks_new (), markup, .open = open, .numbers = numbers };
 
-  g_array_set_clear_func (writer.blocks, clear_block);
   while (cmark_iter_next (iter) != CMARK_EVENT_DONE)
     write_node (&writer, cmark_iter_get_node (iter), cmark_iter_get_event_type (iter) == CMARK_EVENT_ENTER);
   return writer.blocks;

@@ -35,7 +35,9 @@ typedef struct {
   const WgLessonImage *image; /* or NULL; it belongs to the step, and has no problem */
 } WgProseBlock;
 
-/* An array of WgProseBlock, from top to bottom. */
+/* An empty array of WgProseBlock, which frees their texts. */
+GArray *wg_prose_blocks_new (void);
+/* Such an array, from top to bottom. */
 GArray *wg_prose_to_blocks (const char *text, const WgLessonStep *step, const WgStepRuns *step_runs,
                             WgProseMedium medium, WgProseSources *sources, GError **error);
 /* The blocks for paper as one piece of markup, with a line for each. */

@@ -332,9 +332,33 @@ read_settings (LessonReader *self, WgLessonStep *step, char **lines, uint32_t *n
       return fail (self, step->line - 1,
                    _ ("This step has no kernel. Add a line such as “kernel: matrix-add” under its title."));
   }
+
+  g_auto (WgFigure) figure = { 0 };
+  g_autoptr (GError) error = NULL;
+  if (step->compared != NULL && !wg_figure_find (step->compared, step, NULL, &figure, &error))
+    return fail (self, step->line - 1, "%s", error->message);
   return step->has_mended || (step->side == WG_SIDE_ORIGINAL && !step->side_by_side) ||
          fail (self, step->line - 1,
                _ ("This step has no mended launch. Give it one, such as with “mended-kernel”."));
+}
+
+/* A translation has no settings but the names of the launches, just under the title. */
+static void
+read_translated_names (LessonReader *self, WgLessonStep *step)
+{
+  for (; self->lesson->format > 1 && !ends_section (self, self->lines[self->next]); self->next++) {
+    g_auto (Setting) setting = { 0 };
+    if (!split_setting (self->lines[self->next], &setting))
+      return;
+
+    gboolean is_mended = g_str_equal (setting.key, WG_MENDED_PREFIX "name");
+    if (!is_mended && !g_str_equal (setting.key, "name"))
+      return;
+
+    char **name = &step->names[is_mended ? WG_SIDE_MENDED : WG_SIDE_ORIGINAL];
+    g_free (*name);
+    *name = g_steal_pointer (&setting.value);
+  }
 }
 
 static gboolean
@@ -346,7 +370,11 @@ read_original_settings (LessonReader *self, WgLessonStep *step)
     return fail (self, step->line - 1, _ ("The lesson that this one translates has fewer steps."));
 
   self->next_original++;
-  return read_settings (self, step, self->original, &self->next_original);
+  if (!read_settings (self, step, self->original, &self->next_original))
+    return FALSE;
+
+  read_translated_names (self, step);
+  return TRUE;
 }
 
 /* What follows @label, or NULL if @line does not begin with it. */

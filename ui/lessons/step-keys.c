@@ -343,6 +343,32 @@ read_show (const StepLine *line)
 }
 
 static gboolean
+read_name (const StepLine *line)
+{
+  ptrdiff_t side = line->parts.setup - line->step->launches;
+
+  return read_text (&(StepLine){ .value = line->value, .member = &line->step->names[side] });
+}
+
+static gboolean
+read_compare (const StepLine *line)
+{
+  return !g_str_has_prefix (line->value, "mended") && !g_str_has_prefix (line->value, "recorded") &&
+         read_text (&(StepLine){ .value = line->value, .member = &line->step->compared });
+}
+
+static gboolean
+read_while_asking (const StepLine *line)
+{
+  uint32_t index;
+  if (!choose (line, (const char *const[]){ "givens", "view", NULL }, &index))
+    return FALSE;
+
+  line->step->asks_with_view = index == 1;
+  return TRUE;
+}
+
+static gboolean
 read_chart (const StepLine *line)
 {
   line->step->chart = wg_chart_kind_from_id (line->value);
@@ -382,7 +408,10 @@ static const struct {
   gboolean is_of_launch;
 } own_keys[] = {
   { "kernel", read_kernel, "matrix-add", TRUE },
+  { "name", read_name, "Padded", TRUE },
   { "show", read_show, "both" },
+  { "compare", read_compare, "bank-passes" },
+  { "while-asking", read_while_asking, "view" },
   { "chart", read_chart, "compare" },
   { "measure", read_measure, "time" },
   { "recording", read_recording, "strides" },

@@ -91,8 +91,15 @@ static gboolean
 shows_own_kernel (WgGuide *self)
 {
   GFile *file = wg_document_get_setup (self->document)->file;
+  GFile *own = self->state.step->launches[self->state.side].file;
 
-  return file != NULL && g_file_equal (file, self->state.step->launches[self->state.side].file);
+  return file != NULL && own != NULL && g_file_equal (file, own);
+}
+
+gboolean
+wg_guide_hides_view (WgGuide *self)
+{
+  return self->state.asking && !self->state.step->asks_with_view;
 }
 
 void
@@ -163,8 +170,14 @@ wg_guide_put_back (WgGuide *self)
   state->side = step->side;
   state->side_by_side = step->side_by_side;
 
+  if (wg_lesson_step_is_text_alone (step)) {
+    wg_playback_set_playing (self->playback, FALSE);
+    notify (self);
+    return;
+  }
+
   /* A chart would give the answer away. */
-  uint32_t page = state->asking ? step->bookmark.view.view->page : step->bookmark.page;
+  uint32_t page = wg_guide_hides_view (self) ? step->bookmark.view.view->page : step->bookmark.page;
   WgSetup setup = make_step_setup (self, state->side);
   note_engine (self);
   run_setup (self, setup, page);

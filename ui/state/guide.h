@@ -30,6 +30,9 @@ const WgGuideState *wg_guide_get_state (WgGuide *self);
 /* Whether no lesson is being read, and no figure is being worked out. */
 gboolean wg_guide_is_settled (WgGuide *self);
 
+/* Whether a question is open that hides the views and the charts. */
+gboolean wg_guide_hides_view (WgGuide *self);
+
 /* A file that cannot be read sets the problem, and changes nothing else. */
 void wg_guide_open (WgGuide *self, GFile *file);
 /* Reads the open lesson again, if it is @file, and stays where it is. */

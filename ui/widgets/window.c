@@ -15,6 +15,7 @@
 #include "ui/widgets/engine-indicator.h"
 #include "ui/widgets/lesson/lesson-actions.h"
 #include "ui/widgets/lesson/lesson-frame.h"
+#include "ui/widgets/lesson/lesson-page.h"
 #include "ui/widgets/lesson/lesson-panel.h"
 #include "ui/widgets/notice-bar.h"
 #include "ui/widgets/picture/canvas.h"
@@ -68,6 +69,7 @@ struct _WgWindow {
   GtkMenuButton *lessons_button;
   WgLessonPanel *lesson_panel;
   WgLessonFrame *lesson_frame;
+  WgLessonPage *lesson_page;
 
   WgPlayer *player;
   WgProgramSession *program;
@@ -291,7 +293,7 @@ update_actions (WgWindow *self)
   gtk_widget_action_set_enabled (widget, "win.zoom-in", has_picture);
   gtk_widget_action_set_enabled (widget, "win.zoom-out", has_picture);
   gtk_widget_action_set_enabled (widget, "win.zoom-fit", has_picture);
-  gtk_widget_action_set_enabled (widget, "win.copy-image", can_export);
+  gtk_widget_action_set_enabled (widget, "win.copy-image", can_export && !wg_guide_hides_view (self->guide));
   gtk_widget_action_set_enabled (widget, "win.export", can_export);
 }
 
@@ -449,7 +451,7 @@ ensure_panel_types (void)
     WG_TYPE_KERNEL_PANEL,  WG_TYPE_NOTICE_BAR,       WG_TYPE_PROBLEM_CARD,   WG_TYPE_PROGRAM_BAR,
     WG_TYPE_SOURCE_PANE,   WG_TYPE_SUMMARY_PANEL,    WG_TYPE_TRANSPORT,      WG_TYPE_VIEW_BAR,
     WG_TYPE_TIMING_PAGE,   WG_TYPE_PRESENTER,        WG_TYPE_LESSON_PANEL,   WG_TYPE_LESSON_FRAME,
-    WG_TYPE_AWKWARD_PANEL, WG_TYPE_VERDICT_STRIP,
+    WG_TYPE_AWKWARD_PANEL, WG_TYPE_VERDICT_STRIP,    WG_TYPE_LESSON_PAGE,
   };
   for (size_t i = 0; i < G_N_ELEMENTS (types); i++)
     g_type_ensure (types[i]);
@@ -503,6 +505,7 @@ wg_window_class_init (WgWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgWindow, lessons_button);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, lesson_panel);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, lesson_frame);
+  gtk_widget_class_bind_template_child (widget_class, WgWindow, lesson_page);
 }
 
 static void
@@ -560,6 +563,19 @@ add_page_buttons (WgWindow *self)
   }
 }
 
+/* A step of text alone has the whole window. */
+static void
+follow_lesson (WgWindow *self)
+{
+  const WgGuideState *state = wg_guide_get_state (self->guide);
+  gboolean is_text = state->step != NULL && wg_lesson_step_is_text_alone (state->step);
+
+  gtk_widget_set_visible (gtk_widget_get_parent (self->sidebar),
+                          gtk_widget_get_visible (self->sidebar) && !is_text);
+  wg_source_pane_set_hides_results (self->source_pane, state->asking);
+  update_actions (self);
+}
+
 static void
 add_lessons (WgWindow *self)
 {
@@ -569,6 +585,10 @@ add_lessons (WgWindow *self)
   wg_lesson_panel_watch (self->lesson_panel, self->guide);
   wg_terms_explain_within (GTK_WIDGET (self->lesson_panel));
   wg_lesson_frame_watch (self->lesson_frame, self->guide, self->document, self->canvas);
+  wg_lesson_page_watch (self->lesson_page, self->guide, self->playback, self->lesson_frame,
+                        G_OBJECT (self->timing_page));
+  g_signal_connect_swapped (self->guide, "changed", G_CALLBACK (follow_lesson), self);
+  g_signal_connect_swapped (self->sidebar, "notify::visible", G_CALLBACK (follow_lesson), self);
 }
 
 static void

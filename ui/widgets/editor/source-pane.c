@@ -31,6 +31,7 @@ struct _WgSourcePane {
   gboolean shows_figures;
   gboolean shows_costs;
   gboolean shows_error;
+  gboolean hides_results;
   gboolean is_ahead;         /* the source on screen is not yet the one that the document has read */
   const char *included_file; /* its name in locations, or NULL */
   WgLocation current;
@@ -262,7 +263,9 @@ show_current_line (WgSourcePane *self)
   WgPlayback *playback = wg_panel_get_playback (self);
   const WgStage *stage = matching_stage (self);
   const WgViewState *view = wg_playback_get_view (playback);
-  gboolean has_lines = stage != NULL && !self->shows_error && !self->is_ahead;
+  /* The line of one access is part of a question. Any other may be its answer. */
+  gboolean may_tell = !self->hides_results || view->view->shows_one_access;
+  gboolean has_lines = stage != NULL && !self->shows_error && !self->is_ahead && may_tell;
   const WgEvent *event = has_lines && !self->shows_costs ? wg_timeline_find_event (stage, view) : NULL;
   WgLocation played = event != NULL ? event->location : find_costliest_line (self);
   WgLocation selected = has_lines ? view->selection.location : WG_NOWHERE;
@@ -317,11 +320,17 @@ show_notes (WgSourcePane *self)
   show_notes_in (self, self->included, self->included_file);
 }
 
+static WgReport *
+get_report_to_show (WgSourcePane *self)
+{
+  return self->hides_results ? NULL : wg_run_controller_get_fresh_report (wg_panel_get_runs (self));
+}
+
 static void
 show_outcome (WgSourcePane *self)
 {
   WgRunController *runs = wg_panel_get_runs (self);
-  WgReport *report = wg_run_controller_get_fresh_report (runs);
+  WgReport *report = get_report_to_show (self);
   const WgRun *run = wg_run_controller_get_run (runs);
   const GError *error = wg_run_controller_get_status (runs)->error;
 
@@ -378,8 +387,7 @@ wg_source_pane_runs_changed (WgPanel *panel, WgRunController *runs)
 {
   WgSourcePane *self = WG_SOURCE_PANE (panel);
   const WgRunStatus *status = wg_run_controller_get_status (runs);
-  if (self->report != wg_run_controller_get_fresh_report (runs) ||
-      self->shows_error != (status->error != NULL))
+  if (self->report != get_report_to_show (self) || self->shows_error != (status->error != NULL))
     show_outcome (self);
 
   wg_widget_follow_staleness (GTK_WIDGET (self->ptx), status);
@@ -406,6 +414,17 @@ wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs)
   show_notes (self);
   show_current_line (self);
   tint_location (self, self->current, WG_TINT_CURRENT);
+}
+
+void
+wg_source_pane_set_hides_results (WgSourcePane *self, gboolean hides_results)
+{
+  if (self->hides_results == hides_results)
+    return;
+
+  self->hides_results = hides_results;
+  show_outcome (self);
+  show_current_line (self);
 }
 
 static void

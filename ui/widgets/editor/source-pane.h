@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (WgSourcePane, wg_source_pane, WG, SOURCE_PANE, WgPanel)
 void wg_source_pane_start_editing (WgSourcePane *self);
 /* Beside the Why chart, each line has its estimated cost, and the costliest stands in for the playhead's. */
 void wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs);
+/* While a lesson's question is open, no line has a finding, a figure or a cost. */
+void wg_source_pane_set_hides_results (WgSourcePane *self, gboolean hides_results);

@@ -1,10 +1,13 @@
 /* The actions that lead through a lesson, for buttons, keys and a presenter's remote control. */
 #include "ui/widgets/lesson/lesson-actions.h"
 
+#include "gpu/base/file.h"
 #include "ui/base/names.h"
+#include "ui/base/task.h"
 #include "ui/lessons/catalogue.h"
 #include "ui/state/actions/actions.h"
 #include "ui/widgets/common/compat.h"
+#include "ui/widgets/lesson/pdf-saver.h"
 #include "ui/widgets/lesson/step-dialog.h"
 #include "ui/widgets/timing/timing-state.h"
 
@@ -23,6 +26,9 @@ typedef struct {
   GActionMap *actions;
   GFile *target;       /* the lesson that a step was last added to, or NULL */
   gboolean hid_source; /* to make room for two pictures */
+  gboolean hides_spoilers;
+  WgHandoutKind pdf_kind; /* that a file is being chosen for */
+  GCancellable *saving;   /* for every PDF */
 } LessonActions;
 
 static const char *const side_names[] = { "original", "mended", "both" };
@@ -68,6 +74,30 @@ add_step (const LessonActions *self)
   if (step->bookmark.page == WG_PAGE_TIMING)
     wg_timing_state_capture_step (self->timing_page, step);
   gtk_window_present (wg_step_dialog_new (GTK_WINDOW (self->window), step, target, on_step_added));
+}
+
+static void
+on_pdf_chosen (GtkWidget *window, GFile *file)
+{
+  const LessonActions *self = g_object_get_data (G_OBJECT (window), CONTEXT_KEY);
+  WgLesson *lesson = wg_guide_get_state (self->guide)->lesson;
+
+  if (lesson != NULL)
+    wg_pdf_saver_start (window, lesson, self->pdf_kind, file, self->saving);
+}
+
+static void
+on_save_pdf (GSimpleAction *action, GVariant *parameter G_GNUC_UNUSED, void *data)
+{
+  LessonActions *self = data;
+  gboolean has_answers = g_str_equal (g_action_get_name (G_ACTION (action)), "save-pdf");
+  g_autoptr (GtkFileFilter) filter = wg_compat_new_file_filter (_ ("PDF"), (const char *[]){ "pdf", NULL });
+  g_autofree char *stem = wg_file_dup_stem (wg_guide_get_state (self->guide)->lesson->file);
+  g_autofree char *name = g_strdup_printf (has_answers ? "%s.pdf" : _ ("%s-questions.pdf"), stem);
+
+  self->pdf_kind = has_answers ? WG_HANDOUT_WITH_ANSWERS : WG_HANDOUT_WITHOUT_ANSWERS;
+  wg_compat_choose_file (self->window, WG_CHOOSE_FILE_TO_SAVE, _ ("Save as PDF"), name, filter,
+                         on_pdf_chosen);
 }
 
 static void
@@ -126,6 +156,21 @@ make_room (LessonActions *self, gboolean for_two)
       g_variant_new_boolean (!for_two && !gtk_widget_has_css_class (self->window, "presenting")));
 }
 
+/* The style makes them invisible. This keeps them from tooltips, the keyboard and screen readers too. */
+static void
+hide_spoilers (GtkWidget *widget, gboolean hidden)
+{
+  if (gtk_widget_has_css_class (widget, "spoiler")) {
+    gtk_widget_set_can_target (widget, !hidden);
+    gtk_widget_set_can_focus (widget, !hidden);
+    gtk_accessible_update_state (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_HIDDEN,
+                                 hidden || !gtk_widget_get_visible (widget), -1);
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    hide_spoilers (child, hidden);
+}
+
 static void
 on_guide_changed (GtkWidget *window)
 {
@@ -138,6 +183,8 @@ on_guide_changed (GtkWidget *window)
   wg_actions_enable (self->actions, "previous", wg_guide_can_move (self->guide, -1));
   wg_actions_enable (self->actions, "put-back", is_open);
   wg_actions_enable (self->actions, "close", is_open);
+  wg_actions_enable (self->actions, "save-pdf", is_open);
+  wg_actions_enable (self->actions, "save-questions", is_open);
   wg_actions_enable (self->actions, "swap", has_pair);
   wg_actions_enable (self->actions, "compare", has_pair);
   wg_actions_enable (self->actions, "show", has_pair);
@@ -146,6 +193,9 @@ on_guide_changed (GtkWidget *window)
       g_variant_new_string (side_names[state->side_by_side ? WG_N_SIDES : state->side]));
   wg_widget_set_css_class (window, "in-lesson", is_open);
   wg_widget_set_css_class (window, "predicting", state->asking);
+  if (self->hides_spoilers != state->asking)
+    hide_spoilers (window, state->asking);
+  self->hides_spoilers = state->asking;
   make_room (self, state->side_by_side && !state->asking);
 }
 
@@ -176,6 +226,8 @@ fill_menu (GtkMenuButton *button, void *user_data G_GNUC_UNUSED)
   }
   g_menu_append (own, _ ("_Open Lesson…"), "lesson.open");
   g_menu_append (own, _ ("_Add This as a Step…"), "lesson.add-step");
+  g_menu_append (own, _ ("Save as _PDF…"), "lesson.save-pdf");
+  g_menu_append (own, _ ("Save as PDF _Without Answers…"), "lesson.save-questions");
   g_menu_append_section (menu, _ ("Learners’ Questions"), G_MENU_MODEL (questions));
   g_menu_append_section (menu, _ ("Mistakes and Costs"), G_MENU_MODEL (topics));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (own));
@@ -190,6 +242,7 @@ context_free (void *data)
   g_object_unref (self->actions);
   g_object_unref (self->guide);
   g_clear_object (&self->target);
+  wg_task_cancel (&self->saving);
 }
 
 void
@@ -203,11 +256,18 @@ wg_lesson_actions_install (GtkApplicationWindow *window, WgGuide *guide, WgTimin
     { "compare", on_action },       { "close", on_action },
     { "dismiss", on_action },       { "list", on_action },
     { "add-step", on_action },      { "open", on_action },
+    { "save-pdf", on_save_pdf },    { "save-questions", on_save_pdf },
   };
   LessonActions *self = g_new (LessonActions, 1);
 
-  *self = (LessonActions){ GTK_WIDGET (window), g_object_ref (guide), timing_page, button,
-                           G_ACTION_MAP (g_simple_action_group_new ()) };
+  *self = (LessonActions){ GTK_WIDGET (window),
+                           g_object_ref (guide),
+                           timing_page,
+                           button,
+                           G_ACTION_MAP (g_simple_action_group_new ()),
+                           .saving = g_cancellable_new () };
+  g_signal_connect_object (window, "destroy", G_CALLBACK (g_cancellable_cancel), self->saving,
+                           G_CONNECT_SWAPPED);
   g_object_set_data_full (G_OBJECT (window), CONTEXT_KEY, self, context_free);
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (self->window, "lesson", G_ACTION_GROUP (self->actions));

@@ -1,17 +1,21 @@
-/* Runs the mended launch with state objects of its own, and keeps the two pictures in step. */
+/* Runs the mended launch with state objects of its own, and keeps the two pictures in step. While a
+ * question is open, it shows what is given in their place. */
 #include "ui/widgets/lesson/lesson-frame.h"
 
+#include "gpu/base/error.h"
+#include "ui/base/object.h"
+#include "ui/lessons/givens.h"
 #include "ui/lessons/prose.h"
-#include "ui/state/verdict.h"
 #include "ui/views/base/timeline.h"
-
-#include <glib/gi18n.h>
+#include "ui/widgets/lesson/pair-heading.h"
 
 struct _WgLessonFrame {
   AdwBin parent_instance;
 
   GtkStack *stack;
   AdwStatusPage *cover;
+  AdwBin *givens;
+  WgSceneArea *givens_area;
   GtkLabel *original_caption;
   GtkLabel *mended_caption;
   AdwBin *original;
@@ -68,6 +72,50 @@ share_scale (WgLessonFrame *self)
 }
 
 static void
+show_headings (WgLessonFrame *self)
+{
+  const WgLessonStep *step = wg_guide_get_state (self->guide)->step;
+  uint32_t page = wg_playback_get_view (self->playbacks[WG_SIDE_ORIGINAL])->view->page;
+  if (!self->comparing || step == NULL || self->runs[WG_SIDE_MENDED] == NULL)
+    return;
+
+  wg_pair_heading_show (self->original_caption, step, self->runs, page, WG_SIDE_ORIGINAL);
+  wg_pair_heading_show (self->mended_caption, step, self->runs, page, WG_SIDE_MENDED);
+}
+
+static WgScene *
+draw_givens (const WgViewport *viewport, void *user_data)
+{
+  WgLessonFrame *self = user_data;
+  WgPlayback *playback = self->playbacks[WG_SIDE_ORIGINAL];
+  const WgLessonStep *step = self->guide != NULL ? wg_guide_get_state (self->guide)->step : NULL;
+  const WgReport *report =
+      step != NULL ? wg_run_controller_get_fresh_report (self->runs[WG_SIDE_ORIGINAL]) : NULL;
+  if (report == NULL)
+    return wg_scene_new (viewport->width, viewport->height, wg_palette_get (viewport)->background);
+
+  const WgStage *stage = wg_playback_get_stage (playback);
+  return wg_givens_draw (step, report, stage != NULL && stage->run->report == report ? stage : NULL,
+                         wg_playback_get_view (playback), viewport);
+}
+
+/* An error is no answer to a question, so the picture that tells of it is not hidden. */
+static void
+choose_child (WgLessonFrame *self)
+{
+  const WgLessonStep *step = wg_guide_get_state (self->guide)->step;
+  const WgRunStatus *status = wg_run_controller_get_status (self->runs[WG_SIDE_ORIGINAL]);
+  gboolean hides = wg_guide_hides_view (self->guide) &&
+                   (status->error == NULL || status->error->code == WG_ERROR_UNFINISHED);
+
+  gtk_stack_set_visible_child_name (self->stack, !hides                      ? "pictures"
+                                                 : wg_givens_apply_to (step) ? "givens"
+                                                                             : "cover");
+  if (hides)
+    wg_scene_area_invalidate (self->givens_area);
+}
+
+static void
 on_view_changed (WgLessonFrame *self, WgPlayback *playback)
 {
   WgSide side = playback == self->playbacks[WG_SIDE_ORIGINAL] ? WG_SIDE_ORIGINAL : WG_SIDE_MENDED;
@@ -75,6 +123,9 @@ on_view_changed (WgLessonFrame *self, WgPlayback *playback)
   WgViewState now = *wg_playback_get_view (playback);
 
   self->seen[side] = now;
+  choose_child (self);
+  if (before.view != now.view)
+    show_headings (self);
   if (self->comparing)
     share_scale (self);
   if (!self->comparing || self->following || wg_view_state_equal (&before, &now) ||
@@ -117,16 +168,11 @@ run_mended (WgLessonFrame *self)
 }
 
 static void
-on_status_changed (WgLessonFrame *self, WgRunController *runs)
+on_status_changed (WgLessonFrame *self)
 {
-  gboolean is_original = runs == self->runs[WG_SIDE_ORIGINAL];
-  if (!self->comparing)
-    return;
-
-  g_auto (WgVerdict) verdict = wg_verdict_make (runs);
-  g_autofree char *caption =
-      g_strdup_printf (is_original ? _ ("Original: %s") : _ ("Mended: %s"), verdict.title);
-  wg_widget_update_label (is_original ? self->original_caption : self->mended_caption, caption);
+  choose_child (self);
+  show_headings (self);
+  g_signal_emit_by_name (self, "runs-changed");
 }
 
 static void
@@ -174,18 +220,24 @@ on_guide_changed (WgLessonFrame *self, WgGuide *guide)
   self->comparing = state->side_by_side && !state->asking;
   if (state->asking)
     show_question (self, state);
-  gtk_stack_set_visible_child_name (self->stack, state->asking ? "cover" : "pictures");
+  choose_child (self);
   if (self->comparing && self->mended_document == NULL)
     make_mended_side (self);
-  if (self->comparing && !was_comparing) {
+  if (self->comparing && !was_comparing)
     run_mended (self);
-    on_status_changed (self, self->runs[WG_SIDE_ORIGINAL]);
-  }
+  show_headings (self);
   if (!self->comparing && was_comparing)
     wg_run_controller_stop (self->runs[WG_SIDE_MENDED]);
   if (self->comparing != was_comparing)
     share_scale (self);
   gtk_widget_set_visible (GTK_WIDGET (self->mended), self->comparing);
+  g_signal_emit_by_name (self, "runs-changed");
+}
+
+WgRunController *const *
+wg_lesson_frame_get_runs (WgLessonFrame *self)
+{
+  return self->runs;
 }
 
 void
@@ -232,6 +284,7 @@ wg_lesson_frame_class_init (WgLessonFrameClass *class)
 
   object_class->set_property = wg_lesson_frame_set_property;
   object_class->dispose = wg_lesson_frame_dispose;
+  wg_object_add_signal (class, "runs-changed", G_TYPE_NONE);
   g_object_class_install_property (object_class, PROP_PICTURE,
                                    g_param_spec_object ("picture", NULL, NULL, GTK_TYPE_WIDGET,
                                                         G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
@@ -239,6 +292,7 @@ wg_lesson_frame_class_init (WgLessonFrameClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/lesson-frame.ui");
   gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, stack);
   gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, cover);
+  gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, givens);
   gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, original_caption);
   gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, mended_caption);
   gtk_widget_class_bind_template_child (widget_class, WgLessonFrame, original);
@@ -249,4 +303,6 @@ static void
 wg_lesson_frame_init (WgLessonFrame *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->givens_area = wg_scene_area_new (FALSE, draw_givens, self);
+  adw_bin_set_child (self->givens, GTK_WIDGET (self->givens_area));
 }

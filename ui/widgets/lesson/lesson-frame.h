@@ -10,3 +10,6 @@ G_DECLARE_FINAL_TYPE (WgLessonFrame, wg_lesson_frame, WG, LESSON_FRAME, AdwBin)
 
 /* @canvas is the one within the picture. */
 void wg_lesson_frame_watch (WgLessonFrame *self, WgGuide *guide, WgDocument *document, WgCanvas *canvas);
+/* The run controller of each launch; the mended one's is NULL until two pictures are first shown. The signal
+ * "runs-changed" comes when either has changed. */
+WgRunController *const *wg_lesson_frame_get_runs (WgLessonFrame *self);

@@ -1,14 +1,15 @@
 /* Shows the guide's step in words, and why a lesson could not be opened. */
 #include "ui/widgets/lesson/lesson-panel.h"
 
-#include "ui/lessons/prose.h"
-#include "ui/widgets/common/terms.h"
+#include "ui/lessons/pair.h"
 #include "ui/widgets/common/widget.h"
+#include "ui/widgets/lesson/prose-box.h"
 
 #include <glib/gi18n.h>
 
 /* Sentences that need more of the window than this scroll. */
 #define MAX_SHARE_OF_HEIGHT 0.3
+#define MAX_IMAGE_SHARE_OF_HEIGHT 0.22
 
 struct _WgLessonPanel {
   AdwBin parent_instance;
@@ -19,14 +20,18 @@ struct _WgLessonPanel {
   GtkLabel *title;
   GtkLabel *place;
   GtkWidget *sides;
+  GtkLabel *original_name;
+  GtkLabel *mended_name;
   GtkButton *next;
   GtkScrolledWindow *scroller;
   GtkWidget *passages;
-  GtkLabel *text;
-  GtkLabel *question;
+  GtkBox *text;
+  GtkBox *question;
+  GtkLabel *guess;
   GtkWidget *prediction_row;
   GtkEditable *prediction;
-  GtkLabel *answer;
+  GtkBox *answer;
+  GtkBox *images;
   GtkLabel *small_print;
 
   const WgLessonStep *shown; /* only ever compared */
@@ -35,36 +40,31 @@ struct _WgLessonPanel {
 
 G_DEFINE_FINAL_TYPE (WgLessonPanel, wg_lesson_panel, ADW_TYPE_BIN)
 
-static void
-show_markup (GtkLabel *label, const char *markup)
-{
-  gtk_label_set_markup (label, markup);
-  gtk_widget_set_visible (GTK_WIDGET (label), *markup != '\0');
-}
-
-/* The answer takes the place of what led up to the question, which leaves the picture its room. */
+/* The answer takes the place of what led up to the question, which leaves the picture its room. A step of
+ * text alone has the lesson's page instead. */
 static void
 show_passages (WgLessonPanel *self, const WgGuideState *state)
 {
   const WgLessonStep *step = state->step;
+  gboolean is_here = !wg_lesson_step_is_text_alone (step);
   gboolean is_answered = step->answer != NULL && !state->asking;
   const char *guess = state->asking ? "" : gtk_editable_get_text (self->prediction);
+  g_autofree char *said = *guess != '\0' ? g_strdup_printf (_ ("You said: %s"), guess) : NULL;
+  WgImagePlace images = {
+    (int32_t) (wg_prose_box_measure_window (GTK_WIDGET (self)) * MAX_IMAGE_SHARE_OF_HEIGHT), self->images
+  };
   WgProseSources sources = { 0 };
-  g_autofree char *text =
-      wg_prose_format (is_answered ? NULL : step->text, step, state->step_runs, &sources, NULL);
-  g_autofree char *question = wg_prose_format (step->question, step, state->step_runs, &sources, NULL);
-  g_autofree char *answer =
-      wg_prose_format (is_answered ? step->answer : NULL, step, state->step_runs, &sources, NULL);
-  g_autofree char *said = *guess != '\0' ? g_strdup_printf (_ ("You said: %s"), guess) : g_strdup ("");
-  g_autofree char *escaped = g_markup_escape_text (said, -1);
-  g_autofree char *asked = g_strconcat (question, *escaped != '\0' ? "  " : "", escaped, NULL);
-  g_autofree char *small_print = wg_prose_describe_sources (&sources, state->lesson);
 
-  show_markup (self->text, text);
-  show_markup (self->question, asked);
-  show_markup (self->answer, answer);
+  wg_widget_clear_box (self->images);
+  wg_prose_box_fill (self->text, is_here && !is_answered ? step->text : NULL, state, images, &sources);
+  wg_prose_box_fill (self->question, is_here ? step->question : NULL, state, images, &sources);
+  wg_prose_box_fill (self->answer, is_here && is_answered ? step->answer : NULL, state, images, &sources);
+  wg_widget_show_text (self->guess, said);
   wg_widget_set_css_class (GTK_WIDGET (self->question), "answered", !state->asking);
+
+  g_autofree char *small_print = is_here ? wg_prose_describe_sources (&sources, state->lesson) : NULL;
   wg_widget_show_text (self->small_print, small_print);
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), is_here || state->asking || said != NULL);
 }
 
 /* A scrolled window does not ask for the height that its text needs at its width. */
@@ -119,6 +119,9 @@ on_guide_changed (WgLessonPanel *self, WgGuide *guide)
                                             state->lesson->title);
   wg_widget_update_label (self->title, state->step->title);
   wg_widget_update_label (self->place, place);
+  gtk_widget_set_visible (GTK_WIDGET (self->title), !wg_lesson_step_is_text_alone (state->step));
+  wg_widget_update_label (self->original_name, wg_pair_get_name (state->step, WG_SIDE_ORIGINAL));
+  wg_widget_update_label (self->mended_name, wg_pair_get_name (state->step, WG_SIDE_MENDED));
   gtk_widget_set_visible (self->sides, state->step->has_mended && !state->asking);
   if (!state->asking && gtk_widget_get_focus_child (self->prediction_row) != NULL)
     gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
@@ -163,6 +166,9 @@ wg_lesson_panel_class_init (WgLessonPanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, title);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, place);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, sides);
+  gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, original_name);
+  gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, mended_name);
+  gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, guess);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, next);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, scroller);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, passages);
@@ -171,6 +177,7 @@ wg_lesson_panel_class_init (WgLessonPanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, prediction_row);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, prediction);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, answer);
+  gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, images);
   gtk_widget_class_bind_template_child (widget_class, WgLessonPanel, small_print);
   gtk_widget_class_bind_template_callback (widget_class, on_predicted);
 }
@@ -183,6 +190,4 @@ wg_lesson_panel_init (WgLessonPanel *self)
                            G_CALLBACK (queue_fit), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed",
                            G_CALLBACK (queue_fit), self, G_CONNECT_SWAPPED);
-  wg_terms_underline (self->text);
-  wg_terms_underline (self->answer);
 }
