@@ -1,5 +1,6 @@
 /* What a lesson's PDF says, and the headings and questions that it shares with the window. */
 #include "tests/support/support.h"
+#include "ui/charts/chart.h"
 #include "ui/lessons/givens.h"
 #include "ui/lessons/pair.h"
 #include "ui/render/export.h"
@@ -112,6 +113,40 @@ test_pair_is_headed_by_what_differs (void)
   }
 }
 
+static float
+measure_whole_bar (GPtrArray *reports, WgReport *own, WgReport *other)
+{
+  WgChart chart = { reports, WG_CHART_WHY, .current = own, .beside = other };
+  g_autoptr (WgScene) scene = wg_chart_build (&chart, &(WgViewport){ 600, 700, 1 });
+
+  for (guint i = 0; i < scene->items->len; i++) {
+    const WgItem *item = &g_array_index (scene->items, WgItem, i);
+    if (item->kind == WG_ITEM_CELL && item->cell.pattern != WG_HATCHING_NONE)
+      return item->cell.rect.width;
+  }
+  g_assert_not_reached ();
+}
+
+static void
+test_two_why_charts_share_a_scale (void)
+{
+  g_autoptr (GFile) file = g_file_new_for_path ("pair.lesson");
+  g_autoptr (WgLesson) lesson = wg_lesson_parse (
+      file, "warpglass-lesson: 2\n## Pair\nkernel: vector-add\nlet: N=65536\nblock: 4\nmended-block: 256",
+      NULL);
+  g_autoptr (WgStepRuns) step_runs = wg_lesson_step_run (lesson->steps->pdata[0], NULL, NULL);
+  WgReport *slow = step_runs->runs[WG_SIDE_ORIGINAL]->report;
+  WgReport *fast = step_runs->runs[WG_SIDE_MENDED]->report;
+  g_autoptr (GPtrArray) reports = g_ptr_array_new ();
+
+  g_ptr_array_add (reports, slow);
+  g_ptr_array_add (reports, fast);
+  g_assert_cmpfloat (slow->estimate->ms, >, 2 * fast->estimate->ms);
+  g_assert_cmpfloat_with_epsilon (
+      measure_whole_bar (reports, fast, slow),
+      measure_whole_bar (reports, slow, fast) * fast->estimate->ms / slow->estimate->ms, 1.5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -119,5 +154,6 @@ main (int argc, char **argv)
   g_test_add_func ("/handout/answers-can-be-left-out", test_answers_can_be_left_out);
   g_test_add_func ("/handout/question-shows-where-lanes-read", test_question_shows_where_lanes_read);
   g_test_add_func ("/handout/pair-is-headed-by-what-differs", test_pair_is_headed_by_what_differs);
+  g_test_add_func ("/handout/two-why-charts-share-a-scale", test_two_why_charts_share_a_scale);
   return g_test_run ();
 }

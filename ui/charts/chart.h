@@ -42,6 +42,7 @@ typedef struct {
   /* Only the Why chart uses these. */
   gboolean is_live;        /* it lies in the window, beside the source, and leaves room for buttons */
   gboolean has_large_size; /* the kernel has one, and this run is not of it */
+  const WgReport *beside;  /* the run of a Why chart beside this one, or NULL: both get one scale */
   const char *quotes[WG_CHART_MAX_QUOTES]; /* the text of the costliest lines, each interned or NULL */
 } WgChart;
 

@@ -213,19 +213,29 @@ add_unused (WgWhyColumn *self)
   wg_why_add_remark (self, text);
 }
 
-void
-wg_why_add_parts (WgWhyColumn *self)
+static float
+measure_names (const WgWhyColumn *self, const GArray *bars)
 {
-  g_autoptr (GArray) bars = list_bars (self->report);
-  float names_width = 0;
+  float width = 0;
 
   for (guint i = 0; i < bars->len; i++) {
     const Bar *bar = &g_array_index (bars, Bar, i);
-    names_width = MAX (names_width, wg_why_measure (self, bar->name, NAME_TEXT, get_font (bar)));
+    width = MAX (width, wg_why_measure (self, bar->name, NAME_TEXT, get_font (bar)));
   }
-  names_width = MIN (names_width, MAX_NAME_SHARE * self->width);
+  return MIN (width, MAX_NAME_SHARE * self->width);
+}
 
-  double scale = choose_scale (self, bars, self->width - names_width - WG_WHY_GAP);
+void
+wg_why_add_parts (WgWhyColumn *self)
+{
+  const WgReport *other =
+      wg_why_get_estimate (self->chart->beside) != NULL ? self->chart->beside : self->report;
+  g_autoptr (GArray) bars = list_bars (self->report);
+  g_autoptr (GArray) other_bars = list_bars (other);
+  float names_width = MAX (measure_names (self, bars), measure_names (self, other_bars));
+  float room = self->width - names_width - WG_WHY_GAP;
+  double scale = MIN (choose_scale (self, bars, room), choose_scale (self, other_bars, room));
+
   wg_why_add_heading (self, _ ("How long each part of the GPU is busy"));
   for (guint i = 0; i < bars->len; i++) {
     const Bar *bar = &g_array_index (bars, Bar, i);

@@ -223,16 +223,30 @@ choose_zoom (const WgPlot *plot)
   return zoom;
 }
 
+/* Two charts side by side have type of one size. */
+static float
+choose_shared_zoom (const WgPlot *plot)
+{
+  WgChart other = *plot->chart;
+  WgPlot other_plot = *plot;
+
+  other.current = plot->chart->beside;
+  other.beside = wg_why_get_report (plot->chart);
+  other_plot.chart = &other;
+  return MIN (choose_zoom (plot), choose_zoom (&other_plot));
+}
+
 static void
 add_page (WgPlot *plot)
 {
   plot->best_height = measure_height (plot, plot->chart->is_live ? 1 : SNUG_PICTURE_ZOOM, SECTION_GAP);
 
   /* Some of the height that is left over goes between the sections. */
-  float zoom = choose_zoom (plot);
+  gboolean is_paired = wg_why_get_estimate (plot->chart->beside) != NULL;
+  float zoom = is_paired ? choose_shared_zoom (plot) : choose_zoom (plot);
   float tight = measure_height (plot, zoom, SECTION_GAP);
   float loose = measure_height (plot, zoom, SECTION_GAP + MAX_EXTRA_GAP);
-  float looseness = CLAMP ((plot->scene->height - tight) / (loose - tight), 0, 1);
+  float looseness = is_paired ? 0 : CLAMP ((plot->scene->height - tight) / (loose - tight), 0, 1);
   draw (plot, plot->scene, zoom, SECTION_GAP + floorf (looseness * MAX_EXTRA_GAP));
 }
 

@@ -158,6 +158,7 @@ draw_chart (const WgLessonStep *step, const WgStepRuns *step_runs, WgSide shown,
     chart.reports = own;
   if (chart.kind == WG_CHART_WHY) {
     chart.current = step_runs->runs[shown]->report;
+    chart.beside = step->side_by_side ? step_runs->runs[1 - shown]->report : NULL;
     wg_why_quote_lines (&chart, step_runs->runs[shown]);
   }
   viewport.height = MAX (viewport.height, wg_chart_get_height (&chart, viewport.width));

@@ -10,7 +10,7 @@
 
 #define POINTS_A_PIXEL (842 / WG_PAPER_WIDTH)
 #define HEADING_SIZE 18
-#define CODE_SIZE 13
+#define CODE_SIZE 12
 /* These are in sizes of the text. */
 #define INDENT 1.6F
 #define LEADING 0.25F

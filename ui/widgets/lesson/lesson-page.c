@@ -14,6 +14,7 @@ typedef struct {
   AdwBin *place;
   WgSceneArea *area;
   WgRunController *runs; /* the frame's; NULL while the charts are not shown */
+  WgRunController *other_runs;
 } Half;
 
 struct _WgLessonPage {
@@ -45,6 +46,7 @@ make_chart (const Half *half, GPtrArray *reports)
   WgReport *report = wg_run_controller_get_fresh_report (half->runs);
   const WgRun *run = wg_run_controller_get_run (half->runs);
   chart.awaits_run = wg_run_controller_get_status (half->runs)->busy;
+  chart.beside = wg_run_controller_get_fresh_report (half->other_runs);
   if (report != NULL)
     g_ptr_array_add (reports, report);
   if (run != NULL && run->report == report)
@@ -72,6 +74,7 @@ show_charts (WgLessonPage *self, const WgLessonStep *step)
     g_autoptr (GPtrArray) reports = g_ptr_array_new ();
 
     half->runs = runs[side];
+    half->other_runs = runs[1 - side];
     WgChart chart = make_chart (half, reports);
     float width = gtk_widget_get_width (area) > 0 ? (float) gtk_widget_get_width (area) : USUAL_CHART_WIDTH;
     gtk_widget_set_size_request (area, -1, (int32_t) wg_chart_get_height (&chart, width));
