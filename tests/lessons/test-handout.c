@@ -1,6 +1,6 @@
 /* What a lesson's PDF says, and the headings and questions that it shares with the window. */
 #include "tests/support/support.h"
-#include "ui/charts/chart.h"
+#include "ui/charts/why.h"
 #include "ui/lessons/givens.h"
 #include "ui/lessons/pair.h"
 #include "ui/render/export.h"

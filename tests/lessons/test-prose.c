@@ -45,6 +45,7 @@ test_format_1_looks_as_before (void)
     { "` a ``b`` `!`\\` `", "<tt> a </tt><tt>b</tt><tt> </tt>!<tt>\\</tt> `" },
     { "text\n    a<b\n\n      c\nmore {blocks}",
       "text\n<tt>    a&lt;b</tt>\n<tt>      c</tt>\nmore <b>…</b>" },
+    { "** a**", "<b> a</b>" },
     { "~~~\n\n[a]: b\n\n---", "~~~\n[a]: b\n---" },
   };
 

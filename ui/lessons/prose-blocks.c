@@ -10,7 +10,7 @@ typedef struct {
   WgProseMedium medium;
   GArray *blocks;
   GString *markup;   /* of the block that is being written */
-  gboolean has_text; /* that markup is more than tags and spaces */
+  gboolean has_text; /* that markup is more than tags */
   char *marker;      /* for the next block */
   uint32_t depth;
   GPtrArray *open;   /* the nodes whose tags are open, the outermost first */
@@ -70,7 +70,8 @@ end_block (Writer *self, const WgLessonImage *image)
 static void
 write_text (Writer *self, const char *text, gboolean is_code)
 {
-  if (!self->has_text && !is_code)
+  /* The space after an image would indent the text that follows it. */
+  if (self->markup->len == 0 && !is_code)
     text += strspn (text, " ");
   self->has_text |= *text != '\0';
   g_string_append (self->markup, is_code ? "<tt>" : "");

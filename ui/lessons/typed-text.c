@@ -65,9 +65,9 @@ migrate_piece (const char *at, const WgLessonStep *step, GString *migrated, GErr
   if (code_end != NULL) {
     /* CommonMark takes a space off each end, unless there is nothing else. */
     const char *space = at[1 + strspn (at + 1, " ")] == '`' ? "" : " ";
+    g_string_append (migrated, NOTHING);
     if (code_end > at + 1)
-      g_string_append_printf (migrated, NOTHING "`%s%.*s%s`", space, (int) (code_end - at - 1), at + 1,
-                              space);
+      g_string_append_printf (migrated, "`%s%.*s%s`", space, (int) (code_end - at - 1), at + 1, space);
     return code_end + 1;
   }
   if (bold_end != NULL) {
