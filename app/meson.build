@@ -12,6 +12,8 @@ app_sources = advice_source + address_sanitizer_source + files(
   'commands/exec.c',
   'commands/list.c',
   'commands/options.c',
+  'commands/program-launch.c',
+  'commands/render-output.c',
   'commands/render.c',
   'commands/report-text.c',
   'commands/run.c',

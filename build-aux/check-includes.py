@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 INCLUDE = r'^\s*#\s*include\s*[<"]'
 COMMENT_OR_STRING = re.compile(r'^\s*#\s*include\s*"[^"]*"|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'', re.S | re.M)
 PARTS = ("app", "gpu", "ui")
-PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/")
+PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/", "ui/web/")
 WITHOUT_A_DISPLAY = ("gpu/", "ui/base/", *PICTURES)
 
 # Within its part, a folder may include only itself and those listed before it. "parent/*" stands for each subfolder
@@ -56,6 +56,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "ui/charts",
         "ui/keys",
         "ui/lessons",
+        "ui/web",
         "ui/state",
         "ui/state/actions",
         "ui/widgets/common",

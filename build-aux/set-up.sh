@@ -48,6 +48,8 @@ test_needs='
 locales
 bash-completion
 poppler-utils command pdftotext
+ffmpeg command ffmpeg
+chromium command chromium
 man-db command man'
 
 window_test_needs='

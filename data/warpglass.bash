@@ -46,7 +46,7 @@ _warpglass() {
     command=${words[1]}
   fi
   # What follows "--" is the program's own.
-  if [[ $command == exec && " ${words[*]:0:cword} " == *' -- '* ]]; then
+  if [[ $command =~ ^(exec|render)$ && " ${words[*]:0:cword} " == *' -- '* ]]; then
     _filedir
     return
   fi

@@ -20,4 +20,6 @@ lesson_resources = gnome.compile_resources(
   c_name: 'wg_lessons',
 )
 
+web_resources = gnome.compile_resources('web-resources', 'web/web.gresource.xml', source_dir: 'web', c_name: 'wg_web')
+
 window_resources = gnome.compile_resources('window-resources', 'window.gresource.xml', c_name: 'wg_window')

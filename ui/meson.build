@@ -10,10 +10,11 @@ subdir('render')
 subdir('charts')
 subdir('keys')
 subdir('lessons')
+subdir('web')
 
 picture_dep = declare_dependency(
   link_with: static_library('wg-picture', picture_sources, dependencies: picture_deps),
-  link_whole: static_library('wg-lesson-resources', lesson_resources, dependencies: gpu_deps),
+  link_whole: static_library('wg-picture-resources', lesson_resources, web_resources, dependencies: gpu_deps),
   dependencies: picture_deps,
 )
 

@@ -25,8 +25,8 @@ static const char *const activity_names[] = {
 static gboolean has_lost_output;
 
 static struct {
-  WgActivity activity;
-  int64_t start_us; /* of the activity, or 0 */
+  const char *activity; /* its name, untranslated */
+  int64_t start_us;     /* of the activity, or 0 */
   gboolean is_shown;
   gboolean has_forecast;
 } progress;
@@ -109,8 +109,8 @@ forecast (double elapsed_s, double fraction)
   wg_terminal_speak_to_user (FALSE);
 }
 
-void
-wg_terminal_show_progress (WgActivity activity, double fraction, void *user_data G_GNUC_UNUSED)
+static void
+show_progress (const char *activity, double fraction)
 {
   int64_t now_us = g_get_monotonic_time ();
   if (progress.start_us == 0 || activity != progress.activity) {
@@ -118,7 +118,7 @@ wg_terminal_show_progress (WgActivity activity, double fraction, void *user_data
     progress.start_us = now_us;
   }
   double elapsed_s = (double) (now_us - progress.start_us) / G_USEC_PER_SEC;
-  if (activity == WG_ACTIVITY_SIMULATING)
+  if (activity == activity_names[WG_ACTIVITY_SIMULATING])
     forecast (elapsed_s, fraction);
   if (!isatty (STDERR_FILENO) || (!progress.is_shown && now_us - progress.start_us < QUIET_US))
     return;
@@ -126,13 +126,25 @@ wg_terminal_show_progress (WgActivity activity, double fraction, void *user_data
   progress.is_shown = TRUE;
   wg_terminal_speak_to_user (TRUE);
   g_autofree char *text =
-      fraction <= 0 ? g_strdup_printf ("%s…", _ (activity_names[activity]))
+      fraction <= 0 ? g_strdup_printf ("%s…", _ (activity))
                     /* Translators: an activity such as "Simulating", how much of it is
                        done, and the seconds to go. */
-                    : g_strdup_printf (_ ("%s: %.0f %%, about %.0f s left"), _ (activity_names[activity]),
-                                       100 * fraction, ceil (elapsed_s * (1 - fraction) / fraction));
+                    : g_strdup_printf (_ ("%s: %.0f %%, about %.0f s left"), _ (activity), 100 * fraction,
+                                       ceil (elapsed_s * (1 - fraction) / fraction));
   wg_terminal_speak_to_user (FALSE);
   g_printerr (ERASE_LINE "%s", text);
+}
+
+void
+wg_terminal_show_progress (WgActivity activity, double fraction, void *user_data G_GNUC_UNUSED)
+{
+  show_progress (activity_names[activity], fraction);
+}
+
+void
+wg_terminal_show_drawing (double fraction, void *user_data G_GNUC_UNUSED)
+{
+  show_progress (N_ ("Drawing"), fraction);
 }
 
 void

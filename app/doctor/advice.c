@@ -285,6 +285,16 @@ diagnose_interop (const WgFacts *facts)
               _ ("The pictures are the same. For interop, use a display that the NVIDIA GPU drives."), NULL);
 }
 
+static WgDiagnosis
+diagnose_ffmpeg (const WgFacts *facts)
+{
+  if (facts->ffmpeg_path != NULL)
+    return (WgDiagnosis){ WG_HEALTH_GOOD, g_strdup (facts->ffmpeg_path) };
+  return gap (g_strdup (_ ("Not found.")),
+              _ ("Only animations saved as GIF, MP4 or WebM need it. On Debian or Ubuntu:"),
+              g_strdup ("sudo apt install ffmpeg"));
+}
+
 static const struct {
   const char *label;
   WgDiagnosis (*diagnose) (const WgFacts *facts);
@@ -297,6 +307,7 @@ static const struct {
   [WG_TOPIC_CUBLAS] = { "cuBLAS", diagnose_cublas },
   [WG_TOPIC_GL] = { "OpenGL", diagnose_gl },
   [WG_TOPIC_INTEROP] = { N_("Interop"), diagnose_interop },
+  [WG_TOPIC_FFMPEG] = { "ffmpeg", diagnose_ffmpeg },
   /* clang-format on */
 };
 

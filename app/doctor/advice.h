@@ -11,6 +11,7 @@ typedef enum {
   WG_TOPIC_CUBLAS,
   WG_TOPIC_GL,
   WG_TOPIC_INTEROP,
+  WG_TOPIC_FFMPEG,
   WG_N_TOPICS,
 } WgTopic;
 

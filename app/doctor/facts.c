@@ -182,6 +182,8 @@ wg_facts_gather (WgFacts *self)
 
   g_autofree char *nvcc = has_cuda ? wg_toolkit_find_nvcc () : g_find_program_in_path ("nvcc");
   gather_nvcc (self, nvcc);
+  g_autofree char *ffmpeg = g_find_program_in_path ("ffmpeg");
+  self->ffmpeg_path = ffmpeg != NULL ? g_filename_display_name (ffmpeg) : NULL;
   if (self->compiling.worked && self->n_gpus > 0)
     self->gpu_run = try_gpu ();
 #if WG_HAS_WINDOW
@@ -195,7 +197,7 @@ wg_facts_clear (WgFacts *self)
   char *texts[] = { self->driver_release,    self->driver_failure,  self->gpu_name,
                     self->visible_devices,   self->gpu_run.failure, self->nvrtc_folder,
                     self->compiling.failure, self->nvcc_path,       self->gl_description,
-                    self->interop.failure };
+                    self->interop.failure,   self->ffmpeg_path };
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
 }

@@ -51,6 +51,8 @@ typedef struct {
   uint32_t nvcc_version; /* 0 if it does not run */
   gboolean has_host_compiler;
 
+  char *ffmpeg_path;
+
   WgGraphics graphics;
   char *gl_description; /* the renderer and its version, or why there is none */
   gboolean gl_is_nvidia;

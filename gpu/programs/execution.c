@@ -348,6 +348,20 @@ wg_execution_run (const WgExecutionOptions *options, GCancellable *cancellable, 
   return g_steal_pointer (&self);
 }
 
+uint32_t
+wg_execution_find_most_telling (const WgExecution *self)
+{
+  uint32_t first = WG_NO_LAUNCH;
+  for (guint i = 0; i < self->launches->len; i++) {
+    const WgLaunchGroup *group = self->launches->pdata[i];
+    if (group->launch != NULL && (!group->has_run || wg_report_has_errors (group->report)))
+      return i;
+    if (group->launch != NULL)
+      first = MIN (first, i);
+  }
+  return first;
+}
+
 gboolean
 wg_execution_has_errors (const WgExecution *self)
 {

@@ -67,6 +67,8 @@ void wg_execution_free (WgExecution *self);
 /* "copy(stride=8), line 22: grid 256, block 128, 100 launches". */
 char *wg_launch_group_describe (const WgLaunchGroup *self);
 
+/* The launch to show first: one that was cut short or has a mistake, or else the first; or WG_NO_LAUNCH. */
+uint32_t wg_execution_find_most_telling (const WgExecution *self);
 gboolean wg_execution_has_errors (const WgExecution *self);
 /* The results format, with the calls added. */
 char *wg_execution_to_json (const WgExecution *self);

@@ -23,6 +23,7 @@ make_whole (void)
                     .nvcc_path = "/cuda/bin/nvcc",
                     .nvcc_version = 13000,
                     .has_host_compiler = TRUE,
+                    .ffmpeg_path = "/usr/bin/ffmpeg",
                     .graphics = WG_GRAPHICS_HARDWARE,
                     .gl_description = "GeForce; 4.6",
                     .gl_is_nvidia = TRUE,
@@ -63,6 +64,7 @@ test_a_whole_computer_needs_no_advice (void)
                    "✓ cuBLAS   It is installed.\n"
                    "✓ OpenGL   GeForce; 4.6\n"
                    "✓ Interop  CUDA paints straight into OpenGL’s textures.\n"
+                   "✓ ffmpeg   /usr/bin/ffmpeg\n"
                    "\nKernels run on the GPU, and in the simulator.\n");
 }
 
@@ -197,6 +199,14 @@ test_failed_interop_is_put_down_to_its_cause (void)
 }
 
 static void
+test_missing_ffmpeg_is_told (void)
+{
+  WgFacts facts = make_whole ();
+  facts.ffmpeg_path = NULL;
+  expect (&facts, WG_TOPIC_FFMPEG, WG_HEALTH_GAP, "apt install ffmpeg");
+}
+
+static void
 test_this_computer_is_found_as_it_is (void)
 {
   g_auto (WgTestCommand) command = wg_test_command ("doctor", NULL);
@@ -225,6 +235,7 @@ main (int argc, char **argv)
   g_test_add_func ("/doctor/each-lack-of-gl-is-told", test_each_lack_of_gl_is_told);
   g_test_add_func ("/doctor/failed-interop-is-put-down-to-its-cause",
                    test_failed_interop_is_put_down_to_its_cause);
+  g_test_add_func ("/doctor/missing-ffmpeg-is-told", test_missing_ffmpeg_is_told);
   g_test_add_func ("/doctor/this-computer-is-found-as-it-is", test_this_computer_is_found_as_it_is);
   return g_test_run ();
 }

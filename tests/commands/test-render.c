@@ -1,4 +1,5 @@
 /* The flags of `render`. */
+#include "gpu/compile/toolkit.h"
 #include "tests/support/support.h"
 
 #define PNG_WIDTH_OFFSET 16
@@ -104,6 +105,61 @@ test_frames_are_numbered (void)
 }
 
 static void
+test_a_part_of_the_animation_goes_to_a_new_folder (void)
+{
+  g_autoptr (GBytes) middle = draw ("middle.png", "matrix-add --at=0.5");
+  g_autoptr (GBytes) unnumbered = draw ("new/folder/part.png", "matrix-add --frames=3 --from=0.25 --to=0.75");
+  g_autoptr (GBytes) second = read_picture ("new/folder/part-0002.png");
+
+  g_assert_null (unnumbered);
+  g_assert_true (g_bytes_equal (second, middle));
+}
+
+static void
+test_a_launch_of_a_program_is_drawn (void)
+{
+  g_autofree char *nvcc = wg_toolkit_find_nvcc ();
+  if (nvcc == NULL) {
+    g_test_skip ("There is no nvcc.");
+    return;
+  }
+
+  g_autofree char *program = wg_test_write ("twice.cu",
+                                            "__global__ void fill(int *out) { out[threadIdx.x] = 1; }\n"
+                                            "int main(int argc, char **argv) {\n"
+                                            "  int *out;\n"
+                                            "  cudaMalloc(&out, 8 * sizeof(int));\n"
+                                            "  fill<<<1, 8>>>(out);\n"
+                                            "  fill<<<1, atoi(argv[1])>>>(out);\n"
+                                            "  cudaDeviceSynchronize();\n"
+                                            "}\n",
+                                            -1);
+  static const struct {
+    const char *flags;
+    int status;
+    const char *words;
+  } cases[] = {
+    { "-- 4", 0, "launch 1 of 2" },          { "--launch=2 -- 4", 0, "" },
+    { "-- 9", 1, "launch 2 of 2" },          { "--launch=1 -- 9", 1, "mistakes outside this launch" },
+    { "--launch=3 -- 4", 2, "from 1 to 2" },
+  };
+  g_autoptr (GPtrArray) pictures = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+
+  for (uint32_t i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *flags = g_strjoin (" ", program, cases[i].flags, NULL);
+    g_auto (WgTestCommand) command = render ("launch.png", flags);
+
+    wg_assert_contains (command.errors, cases[i].words);
+    g_assert_cmpint (command.status, ==, cases[i].status);
+    g_ptr_array_add (pictures, read_picture ("launch.png"));
+  }
+  /* The first launch does not depend on the argument, and the second does. */
+  g_assert_true (g_bytes_equal (pictures->pdata[0], pictures->pdata[3]));
+  g_assert_false (g_bytes_equal (pictures->pdata[0], pictures->pdata[1]));
+  g_assert_false (g_bytes_equal (pictures->pdata[1], pictures->pdata[2]));
+}
+
+static void
 test_a_bad_value_is_explained_and_nothing_is_written (void)
 {
   static const char *const slips[][2] = {
@@ -112,6 +168,10 @@ test_a_bad_value_is_explained_and_nothing_is_written (void)
     { "--size=10x10", "such as 1920x1080" },
     { "--at=2", "from 0 to 1" },
     { "--frames=-1", "--frames takes" },
+    { "--from=0.5", "are for an animation" },
+    { "--frames=2 --from=0.5 --to=0.5", "must be the smaller" },
+    { "--frames=2 --to=nan", "from 0 to 1" },
+    { "--launch=1", "whole program" },
     { "--colour=sm", "Only a GPU" },
     { "--buffer=d", "a, b, c" },
     { "--select-block=3,0", "up to 2,1" },
@@ -137,6 +197,9 @@ main (int argc, char **argv)
   g_test_add_func ("/render/the-name-chooses-the-format", test_the_name_chooses_the_format);
   g_test_add_func ("/render/each-flag-makes-another-picture", test_each_flag_makes_another_picture);
   g_test_add_func ("/render/frames-are-numbered", test_frames_are_numbered);
+  g_test_add_func ("/render/a-part-of-the-animation-goes-to-a-new-folder",
+                   test_a_part_of_the_animation_goes_to_a_new_folder);
+  g_test_add_func ("/render/a-launch-of-a-program-is-drawn", test_a_launch_of_a_program_is_drawn);
   g_test_add_func ("/render/a-bad-value-is-explained-and-nothing-is-written",
                    test_a_bad_value_is_explained_and_nothing_is_written);
   return g_test_run ();

@@ -2,7 +2,7 @@
 #include "gpu/base/error.h"
 #include "tests/mapping/picture.h"
 #include "tests/support/support.h"
-#include "ui/render/export.h"
+#include "ui/render/film.h"
 
 #include <glib/gstdio.h>
 
@@ -140,7 +140,7 @@ test_frames_are_numbered_and_end_at_the_end (void)
   g_autoptr (GFile) file = new_file ("film.png");
   size_t lengths[3];
 
-  g_assert_true (wg_export_save_frames (&export, file, 3, NULL, NULL));
+  g_assert_true (wg_film_save ((WgFilm){ 0, 1, 3 }, &export, file, (WgProgress){ 0 }, NULL, NULL));
   g_assert_cmpuint (count_files (), ==, 3);
   g_free (save (&export, "end.png"));
 
@@ -161,7 +161,7 @@ test_stopped_frames_leave_nothing (void)
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_false (wg_export_save_frames (&export, file, 3, cancellable, &error));
+  g_assert_false (wg_film_save ((WgFilm){ 0, 1, 3 }, &export, file, (WgProgress){ 0 }, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_cmpuint (count_files (), ==, 0);
 }
@@ -174,7 +174,7 @@ test_a_frame_that_fails_is_named_as_the_user_knows_it (void)
   g_autoptr (GFile) file = new_file ("missing/film.png");
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (wg_export_save_frames (&export, file, 3, NULL, &error));
+  g_assert_false (wg_film_save ((WgFilm){ 0, 1, 3 }, &export, file, (WgProgress){ 0 }, NULL, &error));
   g_assert_nonnull (strstr (error->message, "film-0001.png"));
   g_assert_null (strstr (error->message, "-film"));
 }

@@ -9,3 +9,15 @@ test(
   env: test_env,
   timeout: 240,
 )
+
+foreach name : ['films', 'web-page']
+  test(
+    name,
+    find_program('test-@0@.py'.format(name)),
+    args: [warpglass],
+    suite: 'export',
+    protocol: 'tap',
+    env: test_env,
+    timeout: 300,
+  )
+endforeach

@@ -1,4 +1,5 @@
 /* Playing, selecting, zooming, exporting and restoring. */
+#include "tests/support/support.h"
 #include "tests/window/driver.h"
 
 #include "ui/widgets/editor/code-view.h"
@@ -302,6 +303,52 @@ test_an_export_has_the_chosen_size (void)
 }
 
 static void
+choose_format (WgExportDialog *dialog, const char *title)
+{
+  AdwComboRow *row = ADW_COMBO_ROW (driver_find (dialog, "format"));
+  GtkStringList *titles = GTK_STRING_LIST (adw_combo_row_get_model (row));
+  guint index = 0;
+
+  while (!g_str_equal (gtk_string_list_get_string (titles, index), title))
+    index++;
+  adw_combo_row_set_selected (row, index);
+}
+
+static void
+test_a_stopped_export_keeps_the_old_file_and_another_can_follow (void)
+{
+  WgWindow *window = driver_open ("matrix-add");
+  g_autofree char *old_frame = wg_test_write ("film-0001.png", "old", -1);
+  g_autofree char *folder = g_path_get_dirname (old_frame);
+  g_autoptr (GFile) film = g_file_new_build_filename (folder, "film.png", NULL);
+  g_autoptr (GFile) page = g_file_new_build_filename (folder, "page.html", NULL);
+  g_autoptr (WgExportDialog) dialog =
+      g_object_ref (wg_export_dialog_new (GTK_WINDOW (window), wg_window_get_playback (window)));
+  GtkProgressBar *bar = GTK_PROGRESS_BAR (driver_find (dialog, "progress_bar"));
+
+  gtk_window_present (GTK_WINDOW (dialog));
+  choose_format (dialog, "Animation frames");
+  gtk_spin_button_set_value (GTK_SPIN_BUTTON (driver_find (dialog, "from")), 100);
+  WAIT_UNTIL (driver_shows (dialog, "The start must come before the end."));
+  gtk_spin_button_set_value (GTK_SPIN_BUTTON (driver_find (dialog, "from")), 10);
+
+  wg_export_dialog_save (dialog, film);
+  WAIT_UNTIL (gtk_progress_bar_get_fraction (bar) > 0);
+  gtk_widget_activate_action (GTK_WIDGET (dialog), "export.stop", NULL);
+  g_assert_false (gtk_widget_is_visible (GTK_WIDGET (bar)));
+
+  choose_format (dialog, "Web page of the run");
+  wg_export_dialog_save (dialog, page);
+  WAIT_UNTIL (!gtk_widget_get_visible (GTK_WIDGET (dialog)));
+  g_autofree char *html = wg_test_read_file (g_file_peek_path (page));
+  g_autofree char *frame = wg_test_read_file (old_frame);
+  wg_assert_contains (html, "matrix-add.cu");
+  g_assert_cmpstr (frame, ==, "old");
+  g_clear_object (&dialog);
+  driver_close (window);
+}
+
+static void
 test_the_picture_is_copied (void)
 {
   WgWindow *window = driver_open ("matrix-add");
@@ -541,6 +588,8 @@ main (int argc, char **argv)
   g_test_add_func ("/viewing/colouring-by-reads-runs-again-once", test_colouring_by_reads_runs_again_once);
   g_test_add_func ("/viewing/it-fits-a-small-screen", test_it_fits_a_small_screen);
   g_test_add_func ("/viewing/an-export-has-the-chosen-size", test_an_export_has_the_chosen_size);
+  g_test_add_func ("/viewing/a-stopped-export-keeps-the-old-file-and-another-can-follow",
+                   test_a_stopped_export_keeps_the_old_file_and_another_can_follow);
   g_test_add_func ("/viewing/the-picture-is-copied", test_the_picture_is_copied);
   g_test_add_func ("/viewing/a-captured-window-comes-back-whole", test_a_captured_window_comes_back_whole);
   g_test_add_func ("/viewing/it-closes-while-playing", test_it_closes_while_playing);

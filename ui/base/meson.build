@@ -1,4 +1,5 @@
 picture_sources += files(
   'names.c',
+  'report-verdict.c',
   'task.c',
 )

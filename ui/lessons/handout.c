@@ -1,14 +1,11 @@
 /* Lays a lesson's steps out as pages: text above, and below it the picture or the pair of pictures. */
 #include "ui/lessons/handout.h"
 
-#include "gpu/base/error.h"
 #include "gpu/base/text.h"
-#include "ui/charts/why.h"
-#include "ui/lessons/figure.h"
 #include "ui/lessons/givens.h"
 #include "ui/lessons/pair.h"
 #include "ui/lessons/paper.h"
-#include "ui/render/export.h"
+#include "ui/lessons/step-picture.h"
 #include "ui/render/scene-cairo.h"
 
 #include <glib/gi18n.h>
@@ -147,44 +144,17 @@ compose_page (const Handout *self, uint32_t index, const WgStepRuns *step_runs)
 static WgScene *
 draw_chart (const WgLessonStep *step, const WgStepRuns *step_runs, WgSide shown, WgViewport viewport)
 {
-  const WgRecording *recording = wg_recording_find_by_name (step->recording);
   g_autoptr (GPtrArray) own = g_ptr_array_new ();
-  WgChart chart = { recording != NULL ? recording->reports : step->results, step->chart, step->measure,
-                    .recorded = TRUE };
+  WgChart chart = wg_step_picture_get_chart (step, step_runs, shown, own);
 
-  for (WgSide side = 0; side < WG_N_SIDES && step_runs->runs[side] != NULL; side++)
-    g_ptr_array_add (own, step_runs->runs[side]->report);
-  if (chart.reports == NULL || chart.kind == WG_CHART_WHY)
-    chart.reports = own;
-  if (chart.kind == WG_CHART_WHY) {
-    chart.current = step_runs->runs[shown]->report;
-    chart.beside = step->side_by_side ? step_runs->runs[1 - shown]->report : NULL;
-    wg_why_quote_lines (&chart, step_runs->runs[shown]);
-  }
   viewport.height = MAX (viewport.height, wg_chart_get_height (&chart, viewport.width));
   return wg_chart_build (&chart, &viewport);
-}
-
-static WgStage *
-load_stage (const Handout *self, const WgLessonStep *step, WgRun *run, const WgViewport *viewport,
-            WgViewState *state, GError **error)
-{
-  *state = wg_views_initial_state ();
-  state->view = step->bookmark.view.view;
-  g_autoptr (WgStage) first = wg_export_load_stage (run, state, viewport, NULL, self->cancellable, error);
-  if (first == NULL)
-    return NULL;
-
-  /* Paper cannot play, so it shows the step paused. */
-  wg_lesson_step_place (step, state->view, FALSE, first, state);
-  return wg_export_load_stage (run, state, viewport, first, self->cancellable, error);
 }
 
 static gboolean
 shows_pair (const Handout *self, const WgLessonStep *step)
 {
-  return step->side_by_side && !is_asking (self, step) &&
-         (step->bookmark.page != WG_PAGE_TIMING || step->chart == WG_CHART_WHY);
+  return wg_step_picture_is_pair (step) && !is_asking (self, step);
 }
 
 /* Adds to @scenes, from left to right. */
@@ -209,12 +179,12 @@ draw_pictures (const Handout *self, const WgLessonStep *step, const WgStepRuns *
     return TRUE;
   }
 
-  g_autoptr (WgStage) left =
-      load_stage (self, step, step_runs->runs[step->side], &viewport, &left_state, error);
+  g_autoptr (WgStage) left = wg_step_picture_load_stage (step, step_runs->runs[step->side], &viewport,
+                                                         &left_state, self->cancellable, error);
   g_autoptr (WgStage) right =
-      is_pair && left != NULL
-          ? load_stage (self, step, step_runs->runs[WG_SIDE_MENDED], &viewport, &right_state, error)
-          : NULL;
+      is_pair && left != NULL ? wg_step_picture_load_stage (step, step_runs->runs[WG_SIDE_MENDED], &viewport,
+                                                            &right_state, self->cancellable, error)
+                              : NULL;
   if ((is_pair ? right : left) == NULL)
     return FALSE;
 
@@ -298,61 +268,12 @@ draw_page (const Handout *self, uint32_t index, const WgStepRuns *step_runs, GEr
 }
 
 static gboolean
-check_references (const WgStepRuns *step_runs, GError **error)
-{
-  for (WgSide side = 0; side < WG_N_SIDES && step_runs->runs[side] != NULL; side++) {
-    const char *note = step_runs->runs[side]->report->reference_note;
-    if (note != NULL) {
-      g_set_error (error, WG_ERROR, WG_ERROR_HEADER, "%s\n%s", _ ("The reference cannot be used."), note);
-      return FALSE;
-    }
-  }
-  return TRUE;
-}
-
-static void
-complain (const Handout *self, uint32_t line, const char *message, GString *complaints)
-{
-  g_autofree char *file_name = wg_file_describe (self->lesson->file);
-  g_autoptr (GError) complaint = NULL;
-
-  wg_set_error_at (&complaint, WG_ERROR_FORMAT, file_name, line, "%s", message);
-  g_string_append_printf (complaints, "%s\n", complaint->message);
-}
-
-static void
-check_images (const Handout *self, const WgLessonStep *step, const char *passage, GString *complaints)
-{
-  g_auto (GStrv) addresses = wg_prose_list_images (passage != NULL ? passage : "");
-
-  for (char **address = addresses; *address != NULL; address++) {
-    const WgLessonImage *image = g_hash_table_lookup (self->lesson->images, *address);
-    if (image->problem != NULL)
-      complain (self, step->line, image->problem, complaints);
-  }
-}
-
-static gboolean
 add_step (const Handout *self, uint32_t index, GString *complaints, GError **error)
 {
-  const WgLessonStep *step = self->lesson->steps->pdata[index];
-  g_autofree char *file_name = wg_file_describe (self->lesson->file);
-  g_autoptr (WgStepRuns) step_runs = wg_lesson_step_run (step, self->cancellable, error);
-  if (step_runs == NULL || !check_references (step_runs, error)) {
-    g_prefix_error (error, "%s:%u: ", file_name, step->line);
-    return FALSE;
-  }
+  g_autoptr (WgStepRuns) step_runs =
+      wg_step_picture_run (self->lesson, index, complaints, self->cancellable, error);
 
-  check_images (self, step, step->text, complaints);
-  check_images (self, step, step->question, complaints);
-  check_images (self, step, step->answer, complaints);
-  for (guint i = 0; i < step->claims->len; i++) {
-    const WgClaim *claim = &g_array_index (step->claims, WgClaim, i);
-    g_autoptr (GError) failure = NULL;
-    if (!wg_claim_check (claim->text, step, step_runs, &failure))
-      complain (self, claim->line, failure->message, complaints);
-  }
-  return draw_page (self, index, step_runs, error);
+  return step_runs != NULL && draw_page (self, index, step_runs, error);
 }
 
 GBytes *

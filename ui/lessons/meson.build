@@ -14,6 +14,7 @@ picture_sources += files(
   'prose.c',
   'read.c',
   'step-keys.c',
+  'step-picture.c',
   'typed-text.c',
 )
 picture_deps += [dependency('libcmark'), dependency('gdk-pixbuf-2.0', include_type: 'system')]

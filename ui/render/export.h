@@ -5,8 +5,6 @@
 #include "ui/render/picture.h"
 #include "ui/views/views.h"
 
-#define WG_MAX_FRAMES 9999
-
 /* One view of a run. It always gets its title and caption. */
 typedef struct {
   WgRun *run;
@@ -23,8 +21,3 @@ WgStage *wg_export_load_stage (WgRun *run, WgViewState *state, const WgViewport 
 /* The caller frees it. For the clipboard, pass it to wg_scene_render_image. */
 WgScene *wg_export_draw (const WgExport *self, GCancellable *cancellable, GError **error);
 gboolean wg_export_save (const WgExport *self, GFile *file, GCancellable *cancellable, GError **error);
-
-/* Plays the view from start to end. For "film.png" the frames are "film-0001.png" and so on, and none appears
- * until all are drawn. With 0 for @n_frames there are as many as play at normal speed at 30 a second. */
-gboolean wg_export_save_frames (const WgExport *self, GFile *file, uint32_t n_frames,
-                                GCancellable *cancellable, GError **error);

@@ -1,7 +1,9 @@
 picture_sources += files(
   'export.c',
+  'film.c',
   'picture.c',
   'scene-cairo.c',
+  'video.c',
 )
 
 window_sources += files(

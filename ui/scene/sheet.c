@@ -204,8 +204,8 @@ draw_centred_lines (WgSheet *self, GStrv lines, float top, WgColour colour)
   }
 }
 
-static char *
-describe_launch (const WgReport *report)
+char *
+wg_sheet_describe_launch (const WgReport *report)
 {
   g_autofree char *grid = wg_dim3_format_size (report->grid);
   g_autofree char *block = wg_dim3_format_size (report->block);
@@ -238,7 +238,7 @@ draw_rule (WgSheet *self, WgRect strip)
 void
 wg_sheet_add_title (WgSheet *self, const WgReport *report, const char *caption)
 {
-  g_autofree char *launch = describe_launch (report);
+  g_autofree char *launch = wg_sheet_describe_launch (report);
   float line_height = self->text_size * LINE_HEIGHT;
   const char *title = wg_title_translate (report->title);
   float width = wg_font_measure (title, self->text_size, WG_FONT_BOLD) +

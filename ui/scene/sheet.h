@@ -56,6 +56,8 @@ void wg_sheet_add_heading (WgSheet *self, const char *title, const char *detail)
 void wg_sheet_add_legend (WgSheet *self, const WgLegendEntry *entries, uint32_t n_entries);
 /* The height that it would take. */
 float wg_sheet_measure_legend (const WgSheet *self, const WgLegendEntry *entries, uint32_t n_entries);
+/* The line of an export's title that has the dims, the constants and the engine. The caller frees it. */
+char *wg_sheet_describe_launch (const WgReport *report);
 /* An export's kernel, dims and engine at the top, and its @caption, which may be NULL, at the bottom. */
 void wg_sheet_add_title (WgSheet *self, const WgReport *report, const char *caption);
 /* Says in the middle of the area why there is no picture. @detail may be NULL. */

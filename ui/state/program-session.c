@@ -159,21 +159,6 @@ take_printed (GString *printed, gboolean takes_all)
   return text;
 }
 
-/* The launch to show first: one that was cut short or has a mistake, or else the first. */
-static uint32_t
-find_most_telling (const WgExecution *execution)
-{
-  uint32_t first = WG_NO_LAUNCH;
-  for (guint i = 0; i < execution->launches->len; i++) {
-    const WgLaunchGroup *group = execution->launches->pdata[i];
-    if (group->launch != NULL && (!group->has_run || wg_report_has_errors (group->report)))
-      return i;
-    if (group->launch != NULL)
-      first = MIN (first, i);
-  }
-  return first;
-}
-
 static void
 take_news (WgProgramSession *self, gboolean has_ended)
 {
@@ -218,7 +203,7 @@ on_ended (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
     leave_task (self);
     self->state.execution = wg_task_finish (result, &self->state.error);
     if (self->state.execution != NULL)
-      wg_program_session_choose (self, find_most_telling (self->state.execution));
+      wg_program_session_choose (self, wg_execution_find_most_telling (self->state.execution));
     emit_changed (self);
   }
   wg_setup_clear (&task->setup);

@@ -242,7 +242,10 @@ on_export (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parame
   }
 
   wg_playback_set_playing (self->playback, FALSE);
-  gtk_window_present (GTK_WINDOW (wg_export_dialog_new (GTK_WINDOW (self), self->playback)));
+  WgExportDialog *dialog = wg_export_dialog_new (GTK_WINDOW (self), self->playback);
+  g_autoptr (GPtrArray) reports = wg_run_list_copy_related (wg_timing_page_get_runs (self->timing_page));
+  wg_export_dialog_offer (dialog, reports, wg_guide_get_state (self->guide)->lesson);
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
