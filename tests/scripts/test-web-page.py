@@ -82,11 +82,12 @@ def get_position(browser: Browser) -> float:
 
 
 def test_a_tiled_product_is_small_and_plays_at_any_width(folder: Path) -> None:
-    browser = open_page(folder, "matmul-tiled", "--view=tiles")
+    browser = open_page(folder, "matmul-tiled", "--view=tiles", "--set=TILE=5")
     assert (folder / "new/a page.html").stat().st_size < 5_000_000
     assert browser.read("nav button")[:5] == ["Mapping", "Tiles", "Memory", "Why", "Compare"]
     assert {"a_tile", "b_tile"} <= set(browser.read(LABELS))
     assert "a_tile[y][i] * b_tile[i][x]" in "".join(browser.read(".source li"))
+    assert browser.read("[data-note='5 in this run']") == ["#define TILE 4"]
 
     browser.press("Home")
     at_start = browser.read(LABELS)

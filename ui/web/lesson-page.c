@@ -113,7 +113,7 @@ write_question_picture (const Slide *self, GError **error)
     scenes[layout] = wg_givens_draw (step, stage->run->report, stage->run->maps != NULL ? stage : NULL,
                                      &reel.state, &viewport);
   }
-  return wg_reel_write_still (scenes, self->page, error);
+  return wg_reel_write_still (scenes, wg_reel_find_line (stage, &reel.state), self->page, error);
 }
 
 static gboolean

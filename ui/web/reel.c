@@ -4,8 +4,9 @@
 #include "ui/render/export.h"
 
 #define MAX_STOPS 160
-/* The stops of a timeline that has too many steps of any size. */
-#define EVEN_STOPS 32
+/* A timeline with too many steps of any size has its first few, and then stops at even distances. */
+#define FIRST_STOPS 16
+#define EVEN_STOPS 16
 #define FRAMES_A_SECOND 16
 #define MAX_FRAMES 1024
 /* A long timeline with few frames is played faster, or it would seem to stand still. */
@@ -76,8 +77,8 @@ add_list (JsonObject *object, const char *name)
   return list;
 }
 
-static uint32_t
-find_line (const WgStage *stage, const WgViewState *state)
+uint32_t
+wg_reel_find_line (const WgStage *stage, const WgViewState *state)
 {
   const WgEvent *event = wg_timeline_find_event (stage, state);
 
@@ -108,7 +109,7 @@ draw_frame (Recorder *self, WgViewState state, GError **error)
 
   g_autofree char *caption = wg_view_caption (self->stage, &state);
   json_object_set_string_member (frame, "caption", caption != NULL ? caption : "");
-  json_object_set_int_member (frame, "line", find_line (self->stage, &state));
+  json_object_set_int_member (frame, "line", wg_reel_find_line (self->stage, &state));
   json_object_set_double_member (frame, "at", wg_timeline_position (self->stage, &state));
   return g_steal_pointer (&frame);
 }
@@ -156,9 +157,15 @@ list_stops (Recorder *self, GError **error)
       return g_steal_pointer (&stops);
   }
 
-  g_array_set_size (stops, EVEN_STOPS + 1);
-  for (uint32_t i = 0; i <= EVEN_STOPS; i++)
-    g_array_index (stops, WgViewState, i) = seek (self, (double) i / EVEN_STOPS);
+  g_array_set_size (stops, MIN (stops->len, FIRST_STOPS));
+  double reached =
+      stops->len > 0 ? wg_timeline_position (self->stage, &g_array_index (stops, WgViewState, stops->len - 1))
+                     : -1;
+  for (uint32_t i = 0; i <= EVEN_STOPS; i++) {
+    WgViewState state = seek (self, (double) i / EVEN_STOPS);
+    if ((double) i / EVEN_STOPS > reached)
+      g_array_append_val (stops, state);
+  }
   return g_steal_pointer (&stops);
 }
 
@@ -285,13 +292,14 @@ wg_reel_write (const WgReel *self, WgWebPage *page, WgProgress progress, GError 
 }
 
 gboolean
-wg_reel_write_still (WgScene *scenes[WG_N_LAYOUTS], WgWebPage *page, GError **error)
+wg_reel_write_still (WgScene *scenes[WG_N_LAYOUTS], uint32_t line, WgWebPage *page, GError **error)
 {
   JsonObject *frame = json_object_new ();
   JsonArray *list = add_list (frame, "scenes");
   gboolean written = TRUE;
 
   json_object_set_object_member (json_object_get_object_member (write_figure (page), "marks"), "0", frame);
+  json_object_set_int_member (frame, "line", line);
   for (WgWebLayout layout = 0; layout < WG_N_LAYOUTS; layout++) {
     if (written)
       written = add_scene (list, scenes[layout], page, error);
@@ -312,5 +320,5 @@ wg_reel_write_chart (const WgChart *chart, WgWebPage *page, gboolean is_of_pair,
     viewport.height = MAX (viewport.height, wg_chart_get_height (chart, viewport.width));
     scenes[layout] = wg_chart_build (chart, &viewport);
   }
-  return wg_reel_write_still (scenes, page, error);
+  return wg_reel_write_still (scenes, 0, page, error);
 }

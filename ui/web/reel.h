@@ -31,8 +31,11 @@ typedef struct {
   uint64_t budget;
 } WgReel;
 
+/* The line of the kernel's own file that stands for the moment, or 0. */
+uint32_t wg_reel_find_line (const WgStage *stage, const WgViewState *state);
+
 /* Each writes a <figure>. */
 gboolean wg_reel_write (const WgReel *self, WgWebPage *page, WgProgress progress, GError **error);
 gboolean wg_reel_write_chart (const WgChart *chart, WgWebPage *page, gboolean is_of_pair, GError **error);
-/* It takes the scenes, of which there is one for each layout. */
-gboolean wg_reel_write_still (WgScene *scenes[WG_N_LAYOUTS], WgWebPage *page, GError **error);
+/* It takes the scenes, of which there is one for each layout. @line is the source's current one, or 0. */
+gboolean wg_reel_write_still (WgScene *scenes[WG_N_LAYOUTS], uint32_t line, WgWebPage *page, GError **error);

@@ -1,6 +1,7 @@
 /* Writes the parts that the pages of runs and lessons share, and packs a page into one file. */
 #include "ui/web/web-page.h"
 
+#include "gpu/base/text.h"
 #include "ui/base/names.h"
 #include "ui/base/report-verdict.h"
 #include "ui/scene/palette.h"
@@ -71,6 +72,22 @@ has_mistake_on (const WgRun *run, uint32_t line)
   return FALSE;
 }
 
+/* "32 in this run", if @line gives one of the run's constants another value; or NULL. The caller frees it. */
+static char *
+note_constant (const WgRun *run, const char *line)
+{
+  const GArray *constants = run->report->constants;
+
+  for (guint i = 0; strstr (line, "define") != NULL && i < constants->len; i++) {
+    const WgConstant *constant = &g_array_index (constants, WgConstant, i);
+    g_autofree char *written = wg_text_find_match (line, "^\\s*#\\s*define\\s+%s\\s+(\\S+)", constant->name);
+    g_autofree char *value = g_strdup_printf ("%" G_GINT64_FORMAT, constant->value);
+    if (written != NULL && !g_str_equal (written, value))
+      return g_strdup_printf (_ ("%s in this run"), value);
+  }
+  return NULL;
+}
+
 void
 wg_web_page_write_source (WgWebPage *self, const WgRun *run)
 {
@@ -79,9 +96,11 @@ wg_web_page_write_source (WgWebPage *self, const WgRun *run)
 
   wg_web_page_write (self, "<div class='source'><h2>%s</h2><ol class='code' tabindex='0' translate='no'>\n",
                      name);
-  for (uint32_t i = 0; lines[i] != NULL && (lines[i][0] != '\0' || lines[i + 1] != NULL); i++)
-    wg_web_page_write (self, "<li class='%s'>%s</li>\n", has_mistake_on (run, i + 1) ? "mistake" : "",
-                       lines[i]);
+  for (uint32_t i = 0; lines[i] != NULL && (lines[i][0] != '\0' || lines[i + 1] != NULL); i++) {
+    g_autofree char *note = note_constant (run, lines[i]);
+    wg_web_page_write (self, "<li class='%s' data-note='%s'>%s</li>\n",
+                       has_mistake_on (run, i + 1) ? "mistake" : "", note != NULL ? note : "", lines[i]);
+  }
   wg_web_page_write (self, "</ol></div>\n");
 }
 
