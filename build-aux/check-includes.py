@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 INCLUDE = r'^\s*#\s*include\s*[<"]'
 COMMENT_OR_STRING = re.compile(r'^\s*#\s*include\s*"[^"]*"|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'', re.S | re.M)
 PARTS = ("app", "gpu", "ui")
-PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/")
+PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/", "ui/web/")
 WITHOUT_A_DISPLAY = ("gpu/", "ui/base/", *PICTURES)
 
 # Within its part, a folder may include only itself and those listed before it. "parent/*" stands for each subfolder
@@ -56,6 +56,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "ui/charts",
         "ui/keys",
         "ui/lessons",
+        "ui/web",
         "ui/state",
         "ui/state/actions",
         "ui/widgets/common",
@@ -83,7 +84,7 @@ RULES = (
     Rule(("gpu/",), INCLUDE + "ui/", "gpu/ may not include ui/"),
     Rule(("ui/",), INCLUDE + r"(cuda|cublas|nvrtc|driver_types)\w*\.h", "ui/ may not include CUDA"),
     Rule(("ui/",), r"\b(cuda|cu|cublas|nvrtc)[A-Z]\w*\s*\(", "ui/ may not call CUDA"),
-    Rule(WITHOUT_A_DISPLAY, INCLUDE + r"(g[tds]k|adwaita|ui/widgets/)", "this folder may not use GTK"),
+    Rule(WITHOUT_A_DISPLAY, INCLUDE + r"(g[tds]k(?!-pixbuf)|adwaita|ui/widgets/)", "this folder may not use GTK"),
     Rule(PICTURES, INCLUDE + "(epoxy|GL)/", "this folder may not use GL"),
     Rule(("ui/state/",), r"\b(GtkWidget|gtk_widget_\w+|adw_\w+)\b", "ui/state/ may not use widgets"),
 )

@@ -22,6 +22,7 @@ python3 command python3
 gettext command msgfmt
 libxml2-utils command xmllint
 libglib2.0-dev module gio-2.0 2.74
+libcmark-dev module libcmark 0.29
 libicu-dev module icu-i18n 60
 libjson-glib-dev module json-glib-1.0 1.6
 libcairo2-dev module cairo 1.16
@@ -46,6 +47,9 @@ shared-mime-info'
 test_needs='
 locales
 bash-completion
+poppler-utils command pdftotext
+ffmpeg command ffmpeg
+chromium command chromium
 man-db command man'
 
 window_test_needs='
