@@ -83,7 +83,7 @@ RULES = (
     Rule(("gpu/",), INCLUDE + "ui/", "gpu/ may not include ui/"),
     Rule(("ui/",), INCLUDE + r"(cuda|cublas|nvrtc|driver_types)\w*\.h", "ui/ may not include CUDA"),
     Rule(("ui/",), r"\b(cuda|cu|cublas|nvrtc)[A-Z]\w*\s*\(", "ui/ may not call CUDA"),
-    Rule(WITHOUT_A_DISPLAY, INCLUDE + r"(g[tds]k|adwaita|ui/widgets/)", "this folder may not use GTK"),
+    Rule(WITHOUT_A_DISPLAY, INCLUDE + r"(g[tds]k(?!-pixbuf)|adwaita|ui/widgets/)", "this folder may not use GTK"),
     Rule(PICTURES, INCLUDE + "(epoxy|GL)/", "this folder may not use GL"),
     Rule(("ui/state/",), r"\b(GtkWidget|gtk_widget_\w+|adw_\w+)\b", "ui/state/ may not use widgets"),
 )

@@ -1,5 +1,6 @@
 # Everything without pixels on a screen.
 gpu_deps = [
+  dependency('gdk-pixbuf-2.0'),
   dependency('gio-2.0', version: '>= 2.74'),
   dependency('icu-i18n'),
   dependency('json-glib-1.0'),

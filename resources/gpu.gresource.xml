@@ -39,6 +39,9 @@
     <file>kernels/copy-vector.cu</file>
     <file>kernels/grid-stride.cu</file>
     <file>kernels/histogram.cu</file>
+    <file>kernels/image-blur.cu</file>
+    <file>kernels/image-fractal.cu</file>
+    <file>kernels/image-greyscale.cu</file>
     <file>kernels/index-1d.cu</file>
     <file>kernels/index-2d.cu</file>
     <file>kernels/index-3d.cu</file>
@@ -53,6 +56,7 @@
     <file>kernels/matmul-vector.cu</file>
     <file>kernels/matmul-warp-tiles.cu</file>
     <file>kernels/matrix-add.cu</file>
+    <file>kernels/picture.png</file>
     <file>kernels/reduce-divergent.cu</file>
     <file>kernels/reduce-sequential.cu</file>
     <file>kernels/reduce-shuffle.cu</file>
@@ -67,6 +71,9 @@
     <file>kernels/reference/copy-strided.cu</file>
     <file>kernels/reference/copy.cu</file>
     <file>kernels/reference/histogram.cu</file>
+    <file>kernels/reference/image-blur.cu</file>
+    <file>kernels/reference/image-fractal.cu</file>
+    <file>kernels/reference/image-greyscale.cu</file>
     <file>kernels/reference/index-1d.cu</file>
     <file>kernels/reference/index-2d.cu</file>
     <file>kernels/reference/index-3d.cu</file>

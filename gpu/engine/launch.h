@@ -26,7 +26,9 @@ typedef struct {
   gboolean holds_structs;   /* or may do, and so has padding that nothing writes */
   gboolean is_host_visible; /* managed, pinned or registered: host code may change it while the kernel runs */
   gboolean is_output;       /* an element that the launch leaves unwritten is a mistake */
-  WgLocation output_location; /* where that was said */
+  WgLocation output_location;   /* where that was said */
+  gboolean is_filled_by_header; /* a variable that does not start as the module has it */
+  WgImage image;                /* if an image filled it */
 } WgLaunchArray;
 
 /* Reference-counted. Whoever makes one fills it in; once it is handed out it does not change. */
@@ -74,6 +76,9 @@ void wg_launch_place_shared_arrays (WgLaunch *self);
 uint32_t wg_launch_find_address (const WgLaunch *self, uint64_t address);
 /* The index of the buffer, or WG_NO_ARRAY. */
 uint32_t wg_launch_find_buffer (const WgLaunch *self, const char *name);
+
+/* Where the pixels of a buffer lie. It has no channels unless the buffer is taken for an image. */
+WgImage wg_launch_find_image (const WgLaunch *self, uint32_t buffer);
 
 /* Whether the byte at @offset of an array lies between the members of a struct. No kernel writes those. */
 gboolean wg_launch_is_padding (const WgLaunch *self, uint32_t array, uint64_t offset);

@@ -42,6 +42,7 @@ gpu_sources += files(
   'cuda/status.c',
   'cuda/timer.c',
   'cuda/workload.c',
+  'launch-images.c',
   'launch.c',
   'memory.c',
   'sim/block/access.c',

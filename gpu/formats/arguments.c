@@ -4,6 +4,7 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/formats/expression.h"
+#include "gpu/formats/image-file.h"
 #include "gpu/formats/npy.h"
 
 #include <glib/gi18n.h>
@@ -86,10 +87,55 @@ wg_argument_resolve_file (GFile *source, const char *path)
   return g_file_resolve_relative_path (folder != NULL ? folder : source, plain);
 }
 
-static gboolean
-parse_fill (const char *text, GFile *source, WgBuffer *buffer, GError **error)
+WgContents *
+wg_argument_load_file (GFile *source, const char *path, WgBuffer *buffer, GError **error)
 {
-  static const char *const names[] = { "zeros", "ones", "iota", "random", "digits", "out", NULL };
+  g_autoptr (GFile) file = wg_argument_resolve_file (source, path);
+  return wg_image_file_is_named (path) ? wg_image_file_load (file, &buffer->array, &buffer->image, error)
+                                       : wg_npy_load (file, &buffer->array, error);
+}
+
+/* "{1, 2, 1}", with a value for each element. */
+static WgContents *
+parse_list (const char *text, const GArray *constants, const WgArray *array, GError **error)
+{
+  g_autofree char *list = wg_argument_evaluate_scalar (text, constants, error);
+  if (list == NULL)
+    return NULL;
+
+  g_auto (GStrv) texts = g_strsplit (g_strstrip (g_strdelimit (list, "{}", ' ')), ",", -1);
+  uint32_t count = g_strv_length (texts);
+  if (count != wg_array_count (array)) {
+    g_autofree char *shape = wg_array_format_shape (array);
+    g_set_error (error, WG_ERROR, WG_ERROR_HEADER,
+                 ngettext ("“%s” is %s, but its list has %u value. Give one for each element.",
+                           "“%s” is %s, but its list has %u values. Give one for each element.", count),
+                 array->name, shape, count);
+    return NULL;
+  }
+
+  g_autoptr (WgContents) contents = wg_contents_new (array->bytes, FALSE);
+  uint64_t bytes = wg_element_bytes (array->element);
+  for (uint32_t i = 0; i < count; i++) {
+    WgNumber number = { 0 };
+    uint64_t bits = 0;
+    if (!wg_expression_evaluate (texts[i], NULL, &number, error))
+      return NULL;
+    if (!wg_number_to_element (number, array->element, &bits)) {
+      g_set_error (error, WG_ERROR, WG_ERROR_HEADER,
+                   _ ("“%s” is given %s, which %s cannot hold. Change the value, or the type."), array->name,
+                   texts[i], wg_element_name (array->element));
+      return NULL;
+    }
+    wg_contents_write (&contents, i * bytes, bytes, (const uint8_t *) &bits, NULL);
+  }
+  return g_steal_pointer (&contents);
+}
+
+static gboolean
+parse_fill (const char *text, const GArray *constants, GFile *source, WgBuffer *buffer, GError **error)
+{
+  static const char *const names[] = { "zeros", "ones", "iota", "random", "digits", "out", "picture", NULL };
   static const WgFill fills[] = { WG_FILL_ZEROS,  WG_FILL_ONES,   WG_FILL_IOTA,
                                   WG_FILL_RANDOM, WG_FILL_DIGITS, WG_FILL_OUT };
   for (size_t i = 0; i < G_N_ELEMENTS (fills); i++) {
@@ -98,16 +144,21 @@ parse_fill (const char *text, GFile *source, WgBuffer *buffer, GError **error)
       return TRUE;
     }
   }
-  if (!g_regex_match_simple ("\\.npy[\"']?$", text, G_REGEX_CASELESS, 0)) {
-    g_autofree char *suggestion = wg_text_suggest (text, names);
-    g_set_error (error, WG_ERROR, WG_ERROR_HEADER, _ ("“%s” is neither a fill nor a .npy file. %s"), text,
-                 suggestion);
-    return FALSE;
-  }
 
-  g_autoptr (GFile) file = wg_argument_resolve_file (source, text);
   buffer->initial.fill = WG_FILL_CONTENTS;
-  buffer->initial.contents = wg_npy_load (file, &buffer->array, error);
+  if (g_ascii_strcasecmp (text, "picture") == 0) {
+    buffer->initial.contents = wg_image_file_load_builtin (&buffer->array, &buffer->image, error);
+  } else if (text[0] == '{' && g_str_has_suffix (text, "}")) {
+    buffer->initial.contents = parse_list (text, constants, &buffer->array, error);
+  } else if (wg_image_file_is_named (text) ||
+             g_regex_match_simple ("\\.npy[\"']?$", text, G_REGEX_CASELESS, 0)) {
+    buffer->initial.contents = wg_argument_load_file (source, text, buffer, error);
+  } else {
+    g_autofree char *suggestion = wg_text_suggest (text, names);
+    g_set_error (error, WG_ERROR, WG_ERROR_HEADER,
+                 _ ("“%s” is neither a fill nor a .npy, .png, .jpg, .pgm or .ppm file. %s"), text,
+                 suggestion);
+  }
   return buffer->initial.contents != NULL;
 }
 
@@ -119,7 +170,7 @@ wg_argument_parse_buffer (const char *text, const GArray *constants, GFile *sour
   if (!wg_argument_parse_shape (g_strstrip (parts[0]), constants, &buffer->array, error))
     return FALSE;
   if (parts[1] != NULL)
-    return parse_fill (g_strstrip (parts[1]), source, buffer, error);
+    return parse_fill (g_strstrip (parts[1]), constants, source, buffer, error);
 
   g_set_error (error, WG_ERROR, WG_ERROR_HEADER,
                _ ("Say what “%1$s” starts with, as in %1$s=%2$s:random. The kernel’s result is “out”."),

@@ -1,18 +1,23 @@
 /* Gives each key of a header its meaning. Settings come before `sizes`, and `sizes` before the rest. */
 #include "gpu/formats/experiment-builder.h"
 
+#include "gpu/base/cxx-text.h"
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/formats/arguments.h"
 #include "gpu/formats/compiler-options.h"
 #include "gpu/formats/expression.h"
 #include "gpu/formats/header.h"
-#include "gpu/formats/npy.h"
+#include "gpu/model/image.h"
 
 #include <glib/gi18n.h>
 
+/* It seeds the random values of variables apart from those of any parameter. */
+#define FIRST_VARIABLE_POSITION 1024
+
 typedef struct {
   WgExperiment *experiment;
+  const char *code; /* its source without comments and strings */
   const WgSettings *settings;
   const WgHeader *header;
   GArray *names; /* of WgConstant: what expressions can use so far */
@@ -213,6 +218,17 @@ count_blocks (uint64_t elements, uint64_t threads)
   return (elements - 1) / MAX (threads, 1) + 1;
 }
 
+/* Whether the threads of a 2-D block take whole colour pixels of @output, and not its single channels. */
+static gboolean
+has_thread_for_each_pixel (const WgExperiment *self, const WgArray *output)
+{
+  gboolean has_pixels = output->element == WG_ELEMENT_U8;
+  for (uint32_t i = 0; i < self->n_buffers; i++)
+    has_pixels |= self->buffers[i].image.channels > 0;
+  return has_pixels && wg_image_of_shape (output).pixel_step > 1 && self->block.x > output->shape[2] &&
+         self->block.y > 1 && self->block.z == 1;
+}
+
 static gboolean
 fit_grid (Builder *builder, GError **error)
 {
@@ -224,6 +240,9 @@ fit_grid (Builder *builder, GError **error)
     const uint64_t *shape = self->buffers[i].array.shape;
     if (self->buffers[i].initial.fill != WG_FILL_OUT)
       continue;
+    const uint64_t pixels[] = { 1, shape[0], shape[1] };
+    if (has_thread_for_each_pixel (self, &self->buffers[i].array))
+      shape = pixels;
     self->grid = (WgDim3){ count_blocks (shape[2], self->block.x), count_blocks (shape[1], self->block.y),
                            count_blocks (shape[0], self->block.z) };
     name_dims (builder, "grid", self->grid);
@@ -272,9 +291,45 @@ substitute_constants (const Builder *builder, const char *written)
 }
 
 static gboolean
+add_shape (Builder *builder, const WgHeaderEntry *entry, GError **error)
+{
+  WgExperiment *self = builder->experiment;
+  gboolean is_filled = entry->key == WG_KEY_ARGS || strchr (entry->value, ':') != NULL;
+  WgBuffer buffer = { .array.name = entry->name, .initial.position = FIRST_VARIABLE_POSITION };
+  for (guint i = 0; is_filled && i < self->shapes->len; i++) {
+    const WgDeclaredShape *other = &g_array_index (self->shapes, WgDeclaredShape, i);
+    if (other->is_filled && g_str_equal (other->array.name, entry->name))
+      return fail_repeated (entry->name, error);
+    buffer.initial.position += other->is_filled ? 1 : 0;
+  }
+  if (is_filled ? !wg_argument_parse_buffer (entry->value, builder->names, self->file, &buffer, error)
+                : !wg_argument_parse_shape (entry->value, builder->names, &buffer.array, error))
+    return FALSE;
+
+  WgDeclaredShape shape = { buffer.array, entry->line, is_filled, buffer.initial };
+  shape.array.name = g_strdup (entry->name);
+  g_array_append_val (self->shapes, shape);
+  return TRUE;
+}
+
+/* Whether the source declares a __constant__ or __device__ variable @name that no kernel's parameter hides.
+ * The source is asked because a header is read before anything is compiled. */
+static gboolean
+is_variable (const char *code, const char *name)
+{
+  g_autofree char *variable = g_strdup_printf (
+      "\\b__(constant|device|managed)__\\b(?:[^;(){}=[]|\\[[^];]*\\]|__align__\\s*\\(\\w*\\))*?\\b%s\\s*[[;,=]",
+      name);
+  g_autofree char *parameter = g_strdup_printf ("\\b__global__\\b[^;{]*?\\b%s\\s*[[,)]", name);
+  return g_regex_match_simple (variable, code, 0, 0) && !g_regex_match_simple (parameter, code, 0, 0);
+}
+
+static gboolean
 add_argument (Builder *builder, const WgHeaderEntry *entry, GError **error)
 {
   WgExperiment *self = builder->experiment;
+  if (wg_argument_is_buffer (entry->value) && is_variable (builder->code, entry->name))
+    return add_shape (builder, entry, error);
   for (uint32_t i = 0; i < self->n_arguments; i++) {
     if (g_str_equal (self->arguments[i].name, entry->name))
       return fail_repeated (entry->name, error);
@@ -295,17 +350,6 @@ add_argument (Builder *builder, const WgHeaderEntry *entry, GError **error)
   *buffer = (WgBuffer){ .array = { .name = g_strdup (entry->name), .space = WG_SPACE_GLOBAL },
                         .initial.position = position };
   return wg_argument_parse_buffer (entry->value, builder->names, self->file, buffer, error);
-}
-
-static gboolean
-add_shape (Builder *builder, const WgHeaderEntry *entry, GError **error)
-{
-  WgDeclaredShape shape = { .array.name = entry->name, .line = entry->line };
-  if (!wg_argument_parse_shape (entry->value, builder->names, &shape.array, error))
-    return FALSE;
-  shape.array.name = g_strdup (entry->name);
-  g_array_append_val (builder->experiment->shapes, shape);
-  return TRUE;
 }
 
 static gboolean
@@ -390,10 +434,9 @@ add_expected_buffer (WgExperiment *self, const WgHeaderEntry *entry, GError **er
     return fail_unknown_name (entry->name, (const char *const *) known, error);
   }
 
-  g_autoptr (GFile) file = wg_argument_resolve_file (self->file, entry->value);
   WgBuffer expected = { .array = self->buffers[index].array, .initial.fill = WG_FILL_CONTENTS };
   g_autoptr (GError) cause = NULL;
-  expected.initial.contents = wg_npy_load (file, &expected.array, &cause);
+  expected.initial.contents = wg_argument_load_file (self->file, entry->value, &expected, &cause);
   if (expected.initial.contents == NULL) {
     if (self->reference->failure == NULL)
       self->reference->failure = g_strdup_printf ("%s:%u: %s", self->file_name, entry->line, cause->message);
@@ -524,12 +567,15 @@ wg_experiment_apply_header (WgExperiment *self, const WgSettings *settings, GErr
   self->options = g_new0 (char *, 1);
   self->shapes = g_array_new (FALSE, FALSE, sizeof (WgDeclaredShape));
   g_autoptr (GArray) names = wg_constant_list_new ();
-  Builder builder = { .experiment = self, .settings = settings, .header = header, .names = names };
+  g_autofree char *code = wg_cxx_keep_code (self->source);
+  Builder builder = {
+    .experiment = self, .code = code, .settings = settings, .header = header, .names = names
+  };
   g_autoptr (GError) cause = NULL;
   if (build (&builder, &cause))
     return TRUE;
 
-  WgErrorCode code = cause->domain == WG_ERROR ? (WgErrorCode) cause->code : WG_ERROR_HEADER;
-  wg_set_error_at (error, code, self->file_name, builder.line, "%s", cause->message);
+  WgErrorCode kind = cause->domain == WG_ERROR ? (WgErrorCode) cause->code : WG_ERROR_HEADER;
+  wg_set_error_at (error, kind, self->file_name, builder.line, "%s", cause->message);
   return FALSE;
 }

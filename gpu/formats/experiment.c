@@ -45,22 +45,36 @@ wg_experiment_load (GFile *file, const WgSettings *settings, GError **error)
   return wg_experiment_parse (file, source, settings, error);
 }
 
+/* Gives the reference's array @other, which starts as @initial, the first values of @own. */
 static gboolean
-start_alike (const WgExperiment *self, const WgBuffer *own, WgBuffer *other, GError **error)
+start_alike (const WgExperiment *self, const WgBuffer *own, const WgArray *other, WgInitialValues *initial,
+             GError **error)
 {
-  if (wg_array_count (&own->array) != wg_array_count (&other->array) ||
-      (own->initial.fill == WG_FILL_CONTENTS && own->array.element != other->array.element)) {
+  if (wg_array_count (&own->array) != wg_array_count (other) ||
+      (own->initial.fill == WG_FILL_CONTENTS && own->array.element != other->element)) {
     g_autofree char *own_shape = wg_array_format_shape (&own->array);
-    g_autofree char *other_shape = wg_array_format_shape (&other->array);
+    g_autofree char *other_shape = wg_array_format_shape (other);
     wg_set_error_at (error, WG_ERROR_ARGUMENTS, self->file_name, self->reference->line,
                      _ ("“%s” is %s here, but %s in the reference."), own->array.name, own_shape,
                      other_shape);
     return FALSE;
   }
-  g_clear_pointer (&other->initial.contents, wg_contents_unref);
-  other->initial = own->initial;
+  g_clear_pointer (&initial->contents, wg_contents_unref);
+  *initial = own->initial;
   if (own->initial.contents != NULL)
     wg_contents_ref (own->initial.contents);
+  return TRUE;
+}
+
+static gboolean
+fill_variable_alike (const WgExperiment *self, WgDeclaredShape *other, GError **error)
+{
+  for (guint i = 0; other->is_filled && i < self->shapes->len; i++) {
+    const WgDeclaredShape *own = &g_array_index (self->shapes, WgDeclaredShape, i);
+    if (own->is_filled && g_str_equal (own->array.name, other->array.name))
+      return start_alike (self, &(WgBuffer){ own->array, own->initial }, &other->array, &other->initial,
+                          error);
+  }
   return TRUE;
 }
 
@@ -78,7 +92,12 @@ wg_experiment_load_reference (const WgExperiment *self, GError **error)
 
   for (uint32_t i = 0; i < other->n_buffers; i++) {
     uint32_t own = wg_experiment_find_buffer (self, other->buffers[i].array.name);
-    if (own != WG_NO_ARRAY && !start_alike (self, &self->buffers[own], &other->buffers[i], error))
+    if (own != WG_NO_ARRAY &&
+        !start_alike (self, &self->buffers[own], &other->buffers[i].array, &other->buffers[i].initial, error))
+      return NULL;
+  }
+  for (guint i = 0; i < other->shapes->len; i++) {
+    if (!fill_variable_alike (self, &g_array_index (other->shapes, WgDeclaredShape, i), error))
       return NULL;
   }
   return g_steal_pointer (&other);
@@ -146,8 +165,11 @@ clear_experiment (void *experiment)
   }
   for (uint32_t i = 0; i < self->n_buffers; i++)
     clear_buffer (&self->buffers[i]);
-  for (guint i = 0; self->shapes != NULL && i < self->shapes->len; i++)
-    g_free (g_array_index (self->shapes, WgDeclaredShape, i).array.name);
+  for (guint i = 0; self->shapes != NULL && i < self->shapes->len; i++) {
+    WgDeclaredShape *shape = &g_array_index (self->shapes, WgDeclaredShape, i);
+    g_free (shape->array.name);
+    g_clear_pointer (&shape->initial.contents, wg_contents_unref);
+  }
 
   g_free (self->name);
   g_free (self->title);

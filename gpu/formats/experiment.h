@@ -31,13 +31,16 @@ typedef struct {
   char *kernel;                     /* instead of the header's kernel=, or NULL */
 } WgSettings;
 
-/* The header's word on the element type and shape of a shared, constant or device array. */
+/* The header's word on the element type and shape of a shared, constant or device array, and on what
+ * fills one of the last two. */
 typedef struct {
   WgArray array;
   uint32_t line;
+  gboolean is_filled;
+  WgInitialValues initial;
 } WgDeclaredShape;
 
-/* What the results are compared with: another kernel, or buffers from .npy files, or both. */
+/* What the results are compared with: another kernel, or buffers from files, or both. */
 typedef struct {
   GFile *file;         /* that holds the other kernel, or NULL if there is none */
   gboolean is_own;     /* it is in the experiment's own source */
@@ -87,7 +90,7 @@ void wg_settings_add_option (WgSettings *settings, const char *option);
 void wg_settings_copy (const WgSettings *from, WgSettings *to);
 void wg_settings_clear (WgSettings *settings);
 
-/* @settings may be NULL. These read files (the source, .npy fills), so keep them off the main thread. */
+/* @settings may be NULL. These read files (the source, fills), so keep them off the main thread. */
 WgExperiment *wg_experiment_load (GFile *file, const WgSettings *settings, GError **error);
 WgExperiment *wg_experiment_parse (GFile *file, const char *source, const WgSettings *settings,
                                    GError **error);

@@ -6,6 +6,7 @@ gpu_sources += files(
   'experiment.c',
   'expression.c',
   'header.c',
+  'image-file.c',
   'npy.c',
   'results-fields.c',
   'results-read.c',

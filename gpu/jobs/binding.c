@@ -7,6 +7,33 @@
 #include <glib/gi18n.h>
 
 static gboolean
+fill_variable (const WgExperiment *experiment, WgLaunchArray *array, const WgDeclaredShape *declared,
+               GError **error)
+{
+  if (array->array.space == WG_SPACE_SHARED) {
+    wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, declared->line,
+                     _ ("“%s” is in shared memory, which only the kernel can fill. Give it a shape alone."),
+                     array->array.name);
+    return FALSE;
+  }
+  uint8_t *values = g_try_malloc (array->array.bytes);
+  if (values == NULL) {
+    wg_set_error_at (error, WG_ERROR_LIMIT, experiment->file_name, declared->line,
+                     _ ("There is no room for “%s” in device memory. Make it smaller."), array->array.name);
+    return FALSE;
+  }
+
+  wg_initial_values_read (&declared->initial, array->array.element, 0, wg_array_count (&array->array),
+                          values);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (values, array->array.bytes);
+  wg_contents_unref (array->initial.contents);
+  array->initial.contents = wg_contents_new_from_bytes (bytes);
+  array->initial.fill = WG_FILL_CONTENTS;
+  array->is_filled_by_header = TRUE;
+  return TRUE;
+}
+
+static gboolean
 apply_declared_shape (const WgExperiment *experiment, WgLaunch *launch, const WgDeclaredShape *declared,
                       GError **error)
 {
@@ -19,12 +46,16 @@ apply_declared_shape (const WgExperiment *experiment, WgLaunch *launch, const Wg
       g_autofree char *given = wg_array_format_shape (&declared->array);
       g_autofree char *real = wg_array_format_shape (array);
       wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, declared->line,
-                       _ ("“%s” is declared as %s, so it cannot be shown as %s: the bytes must agree."),
+                       declared->is_filled
+                           ? _ ("“%s” is declared as %s, so it cannot be filled as %s: the bytes must agree.")
+                           : _ ("“%s” is declared as %s, so it cannot be shown as %s: the bytes must agree."),
                        array->name, real, given);
       return FALSE;
     }
     array->element = declared->array.element;
     wg_array_set_shape (array, declared->array.shape + 3 - declared->array.rank, declared->array.rank);
+    if (declared->is_filled && !fill_variable (experiment, &launch->arrays[i], declared, error))
+      return FALSE;
     is_used = TRUE;
   }
 
@@ -57,6 +88,7 @@ add_buffer (const WgExperiment *experiment, const WgBuffer *buffer, WgLaunch *la
   WgLaunchArray *array = wg_launch_add_buffer (launch, &buffer->array, allocation);
   uint32_t position = array->initial.position = buffer->initial.position;
   array->initial.fill = buffer->initial.fill;
+  array->image = buffer->image;
   array->is_output = buffer->initial.fill == WG_FILL_OUT;
   array->output_location =
       position < experiment->n_arguments

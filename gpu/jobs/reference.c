@@ -77,8 +77,10 @@ hash_launch (const WgLaunch *launch)
   g_checksum_update (hash, (const guchar *) sizes, sizeof sizes);
   for (uint32_t i = 0; i < entry->n_parameters; i++)
     g_checksum_update (hash, launch->parameters[i].value, (gssize) entry->parameters[i]->bytes);
-  for (uint32_t i = 0; i < launch->n_buffers; i++)
-    hash_buffer (hash, &launch->arrays[i]);
+  for (uint32_t i = 0; i < launch->n_arrays; i++) {
+    if (i < launch->n_buffers || launch->arrays[i].is_filled_by_header)
+      hash_buffer (hash, &launch->arrays[i]);
+  }
   return g_strdup (g_checksum_get_string (hash));
 }
 

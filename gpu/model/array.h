@@ -34,10 +34,20 @@ typedef struct {
   WgContents *contents; /* for WG_FILL_CONTENTS */
 } WgInitialValues;
 
+/* Where the pixels of an image lie among an array's elements. See image.h. */
+typedef struct {
+  uint64_t rows;
+  uint64_t columns;
+  uint32_t channels;   /* 1 is grey, 3 is red, green and blue, 4 adds alpha; 0 means that there is no image */
+  uint32_t pixel_step; /* in elements, from one pixel to the next */
+  uint64_t channel_step; /* and from one channel to the next */
+} WgImage;
+
 /* An array that a header passes to its kernel, or expects back. */
 typedef struct {
   WgArray array;
   WgInitialValues initial;
+  WgImage image; /* if an image filled it */
 } WgBuffer;
 
 const char *wg_element_name (WgElement element);   /* "f32" */

@@ -100,7 +100,13 @@ typedef struct {
   uint32_t group_bits[3];
   uint32_t blur;
   uint32_t sample_bits; /* a square of 2^sample_bits cells a side shows the first of them */
-  uint32_t unused;
+
+  /* An image has 1 or 3 @channels to show, and is drawn in its own colours, with @high as white. Its cells
+   * are pixels, and the steps are those of its WgImage. Other buffers have no channels. */
+  uint32_t channels;
+  uint64_t pixel_step;
+  uint64_t channel_step;
+
   double low; /* the threads, values or numbers of reads at the ramp's ends */
   double high;
 
@@ -122,6 +128,9 @@ typedef struct {
   double value;
   uint32_t reads;
   WgBlockRun block_run; /* of the writer's block */
+  uint32_t pixel;       /* of an image: 0xRRGGBB after the launch, */
+  uint32_t old_pixel;   /* and before it */
+  uint32_t has_unwritten_channel;
 } WgSample;
 
 #define WG_NO_ELEMENT (~(uint64_t) 0)
@@ -249,6 +258,43 @@ wg_layer_played_share (const WgLayer *layer, const WgSample *sample)
   return position < layer->played ? WG_WHOLE : 0;
 }
 
+/* From 0 for black to 255 for @white and beyond. NaN is black. */
+WG_PORTABLE uint32_t
+wg_level_of_value (double value, double white)
+{
+  if (!(value > 0))
+    return 0;
+  return value >= white ? 255 : (uint32_t) rint (value * 255 / white);
+}
+
+/* An engine samples an image's pixel by calling this for each of the layer's channels. */
+WG_PORTABLE void
+wg_sample_add_channel (WgSample *sample, const WgLayer *layer, uint32_t channel, WgWriter writer,
+                       double value, double old_value)
+{
+  uint32_t place = layer->channels == 1 ? 0x010101 : 0x010000 >> 8 * channel;
+
+  sample->pixel |= place * wg_level_of_value (value, layer->high);
+  sample->old_pixel |= place * wg_level_of_value (old_value, layer->high);
+  sample->has_unwritten_channel |= writer == 0;
+  if (writer > sample->writer)
+    sample->writer = writer;
+}
+
+/* Until its block has played, a pixel is as the launch found it, or blank in an output. */
+WG_PORTABLE uint32_t
+wg_layer_pixel_colour (const WgLayer *layer, const WgSample *sample)
+{
+  const uint32_t opaque = 0xFF000000;
+  uint32_t before = layer->marks_unwritten ? layer->colours.neutral : opaque | sample->old_pixel;
+
+  if (layer->shows_initial_values)
+    return before;
+  if (layer->marks_unwritten && sample->has_unwritten_channel)
+    return layer->colours.unwritten;
+  return wg_colour_blend (before, opaque | sample->pixel, wg_layer_played_share (layer, sample));
+}
+
 /* The colour of a whole element. Views that draw cells one by one use it too. */
 WG_PORTABLE uint32_t
 wg_layer_sample_colour (const WgLayer *layer, const WgSample *sample)
@@ -256,6 +302,8 @@ wg_layer_sample_colour (const WgLayer *layer, const WgSample *sample)
   const uint32_t waiting = WG_WHOLE * 5 / 16;
   uint32_t colour;
 
+  if (layer->channels > 0)
+    return wg_layer_pixel_colour (layer, sample);
   if (layer->colouring == WG_COLOURING_READS)
     return sample->reads == 0 ? layer->colours.neutral : wg_layer_ramp_colour (layer, sample->reads);
   if (sample->writer == 0 && (layer->marks_unwritten || layer->colouring != WG_COLOURING_VALUE))

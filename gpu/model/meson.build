@@ -9,6 +9,7 @@ gpu_sources += files(
   'estimate-words.c',
   'estimate.c',
   'finding.c',
+  'image.c',
   'location.c',
   'maps.c',
   'printing.c',

@@ -1,10 +1,12 @@
-/* Infers the length of a buffer's rows from the steps between the addresses that a block uses. */
+/* Infers the length of a buffer's rows, and the channels of an image's pixels, from the steps between the
+ * addresses that a block uses. */
 #include "gpu/programs/shapes.h"
 
 #include "gpu/base/error.h"
 
 #include "gpu/engine/sim/sim.h"
 #include "gpu/jobs/verdicts/verdicts.h"
+#include "gpu/model/image.h"
 
 #include <glib/gi18n.h>
 
@@ -45,6 +47,9 @@ consider (ShapeGuess *self, const WgEvent *event, int64_t step_bytes)
     return;
 
   const WgLaunch *launch = self->launch;
+  /* A kernel for images may be told that there are three channels, but those are no rows. */
+  if (self->array->element == WG_ELEMENT_U8 && step < SHORTEST_UNNAMED_ROW)
+    return;
   gboolean is_named = is_an_argument (launch, step);
   gboolean is_flat = launch->block.y == 1 && launch->grid.y == 1;
   if (!is_named && (is_flat || step < SHORTEST_UNNAMED_ROW))
@@ -112,6 +117,71 @@ find_row_length (const WgLaunch *launch, uint32_t buffer, const WgTrace *first, 
   return guess.best;
 }
 
+/* How many elements lie between neighbouring threads at the first access to @buffer that has two; or 0. */
+static uint64_t
+find_thread_step (const WgLaunch *launch, uint32_t buffer, const WgTrace *trace)
+{
+  for (guint i = 0; launch->block.x > 1 && i < trace->events->len; i++) {
+    const WgEvent *event = &g_array_index (trace->events, WgEvent, i);
+    uint32_t pairs = event->active & event->active >> 1;
+    if (event->kind > WG_EVENT_ATOMIC || event->array != buffer || pairs == 0)
+      continue;
+    int lane = g_bit_nth_lsf (pairs, -1);
+    int64_t step_bytes = event->offsets[lane + 1] - event->offsets[lane];
+    /* Threads that are clamped to an edge go to the same place. */
+    if (step_bytes != 0)
+      return (uint64_t) ABS (step_bytes) / wg_element_bytes (launch->arrays[buffer].array.element);
+  }
+  return 0;
+}
+
+/* A row holds colour pixels if each thread takes three or four bytes of it, or three floats, unless the
+ * kernel was told the row's length in elements. */
+static void
+find_channels (WgLaunch *self, uint32_t buffer, const WgTrace *trace)
+{
+  WgArray *array = &self->arrays[buffer].array;
+  uint64_t row = array->shape[2];
+  uint64_t step = find_thread_step (self, buffer, trace);
+  gboolean is_bytes = array->element == WG_ELEMENT_U8;
+
+  if (array->rank != 2 || (step != 3 && step != 4) || row % step != 0 || is_an_argument (self, row))
+    return;
+  if (is_bytes || (step == 3 && wg_element_is_float (array->element) && is_an_argument (self, row / step)))
+    wg_array_set_shape (array, (uint64_t[]){ array->shape[1], row / step, step }, 3);
+}
+
+/* The value of the first number whose parameter's name matches @pattern; or 0. */
+static uint64_t
+find_named_size (const WgLaunch *launch, const char *pattern)
+{
+  for (guint i = 0; i < launch->kernel->signature->len; i++) {
+    const WgType *type = launch->kernel->signature->pdata[i];
+    if (type->kind != WG_TYPE_NUMBER ||
+        !g_regex_match_simple (pattern, launch->parameters[i].name, G_REGEX_CASELESS, 0))
+      continue;
+    WgElement element = g_array_index (type->fields, WgField, 0).element;
+    double size = wg_element_to_double (element, wg_element_read (element, launch->parameters[i].value, 0));
+    return size >= 1 && size <= INT32_MAX ? (uint64_t) size : 0;
+  }
+  return 0;
+}
+
+/* A kernel that takes an image as a list of pixels shows no rows, but may still be told its size. */
+static void
+shape_by_named_sizes (WgLaunch *self)
+{
+  uint64_t rows = find_named_size (self, "^h$|height|rows");
+  uint64_t columns = find_named_size (self, "^w$|width|col(umn)?s");
+
+  for (guint i = 0; rows > 0 && columns > 0 && i < self->n_buffers; i++) {
+    WgArray *array = &self->arrays[i].array;
+    uint32_t channels = wg_image_of_size (array, rows, columns).channels;
+    if (array->element == WG_ELEMENT_U8 && array->rank < 3 && channels > 0)
+      wg_array_set_shape (array, (uint64_t[]){ rows, columns, channels }, channels > 1 ? 3 : 2);
+  }
+}
+
 static void
 infer_from_phase (WgLaunch *self, uint32_t phase, GCancellable *cancellable)
 {
@@ -129,6 +199,7 @@ infer_from_phase (WgLaunch *self, uint32_t phase, GCancellable *cancellable)
     uint64_t columns = array->rank == 1 ? find_row_length (self, i, first, below) : 0;
     if (columns != 0)
       wg_array_set_shape (array, (uint64_t[]){ wg_array_count (array) / columns, columns }, 2);
+    find_channels (self, i, first);
   }
   /* Results are mostly stored after the last barrier. */
   if (phase == 0 && first->finished && first->end_phase < first->phases->len && first->phases->len > 1)
@@ -143,8 +214,8 @@ share_shapes (WgLaunch *self)
     WgArray *array = &self->arrays[i].array;
     for (guint j = 0; array->rank == 1 && j < self->n_buffers; j++) {
       const WgArray *other = &self->arrays[j].array;
-      if (other->rank == 2 && wg_array_count (other) == wg_array_count (array))
-        wg_array_set_shape (array, other->shape + 1, 2);
+      if (other->rank >= 2 && wg_array_count (other) == wg_array_count (array))
+        wg_array_set_shape (array, other->shape + 3 - other->rank, other->rank);
     }
   }
 }
@@ -157,6 +228,7 @@ wg_launch_infer_shapes (WgLaunch *self, GCancellable *cancellable)
   gboolean is_one_row = wg_dim3_volume (self->grid) == 1 && self->block.y == 1;
   if (!is_one_row && wg_judge_launch (self, unused))
     infer_from_phase (self, 0, cancellable);
+  shape_by_named_sizes (self);
   share_shapes (self);
 }
 

@@ -221,6 +221,32 @@ test_a_captured_launch_runs_again_with_other_dims (void)
   g_assert_nonnull (wg_test_find (small, WG_FINDING_UNWRITTEN_OUTPUT));
 }
 
+static void
+test_images_get_their_shapes (void)
+{
+  static const char *const expected[][2] = {
+    { "20 × 36 × 3 unsigned char", "20 × 36 unsigned char" },
+    { "20 × 36 × 4 unsigned char", "20 × 36 × 4 unsigned char" },
+    { "20 × 36 × 3 unsigned char", "20 × 36 × 3 unsigned char" },
+    { "20 × 36 unsigned char", "20 × 36 unsigned char" },
+  };
+  const char *path = g_test_get_filename (G_TEST_DIST, "capture", "images.cu", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *source = wg_test_read_file (path);
+  WgExecutionOptions options = { file, source, .job.engine = WG_ENGINE_SIMULATOR };
+  g_autoptr (WgExecution) execution = wg_execution_run (&options, NULL, NULL);
+
+  g_assert_cmpuint (execution->launches->len, ==, G_N_ELEMENTS (expected));
+  for (uint32_t i = 0; i < G_N_ELEMENTS (expected); i++) {
+    const WgLaunch *launch = ((const WgLaunchGroup *) execution->launches->pdata[i])->launch;
+    for (uint32_t buffer = 0; buffer < 2; buffer++) {
+      g_autofree char *shape = wg_array_format_shape (&launch->arrays[buffer].array);
+      g_assert_cmpstr (shape, ==, expected[i][buffer]);
+      g_assert_cmpuint (wg_launch_find_image (launch, buffer).columns, ==, 36);
+    }
+  }
+}
+
 /* What the last launch of the scenario @name of unwritten.cu found in its first buffer: a "w" for each int
  * that is written, and a "." for each that is not. */
 static char *
@@ -375,5 +401,6 @@ main (int argc, char **argv)
   g_test_add_func ("/exec/an-interrupted-program-leaves-its-report",
                    test_an_interrupted_program_leaves_its_report);
   g_test_add_func ("/exec/a-cause-comes-before-what-follows-it", test_a_cause_comes_before_what_follows_it);
+  g_test_add_func ("/exec/images-get-their-shapes", test_images_get_their_shapes);
   return g_test_run ();
 }

@@ -154,6 +154,39 @@ test_pixels_agree (void)
 }
 
 static void
+test_images_agree (void)
+{
+  if (!have_gpu ())
+    return;
+
+  g_auto (Outcome) real = run_on (&wg_cuda, make_launch ("image-blur", NULL), (WgEngineOptions){ 0 });
+  g_auto (Outcome) simulated =
+      run_on (&wg_simulator, make_launch ("image-blur", NULL), (WgEngineOptions){ 0 });
+
+  for (uint32_t buffer = 0; buffer < 2; buffer++) {
+    WgLayer layer = { .buffer = buffer,
+                      .width = 480,
+                      .height = 304,
+                      .shows_initial_values = buffer == 0,
+                      .count = (uint64_t) 76 * 120,
+                      .columns = 120,
+                      .columns_per_pixel = 0.25,
+                      .rows_per_pixel = 0.25,
+                      .colours.neutral = 0xFF808080,
+                      .grid = { 8, 5, 1 },
+                      .channels = 3,
+                      .pixel_step = 3,
+                      .channel_step = 1,
+                      .high = 255,
+                      .plays = TRUE,
+                      .played = 21,
+                      .progress = 100,
+                      .marks_unwritten = buffer == 1 };
+    assert_same_pixels (&real, &simulated, &layer);
+  }
+}
+
+static void
 add_kernel (const char *group, const char *kernel)
 {
   g_autofree char *name = g_path_get_basename (kernel);
@@ -177,5 +210,6 @@ main (int argc, char **argv)
     add_kernel ("built-in", builtins[i].name);
 
   g_test_add_func ("/cuda/pixels-agree", test_pixels_agree);
+  g_test_add_func ("/cuda/images-agree", test_images_agree);
   return g_test_run ();
 }

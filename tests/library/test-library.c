@@ -34,6 +34,9 @@ static const Lesson lessons[] = {
   { "reduce-shuffle", NO_ADVICE, 96 },
   { "stencil", NO_ADVICE, 0 },
   { "histogram", NO_ADVICE, 5 },
+  { "image-greyscale", NO_ADVICE, 7 },
+  { "image-blur", NO_ADVICE, 7 },
+  { "image-fractal", NO_ADVICE, 7 },
   { "matmul-uncoalesced", WG_FINDING_UNCOALESCED, 7 },
   { "matmul-naive", NO_ADVICE, 7 },
   { "matmul-tiled", NO_ADVICE, 0 },
@@ -67,18 +70,23 @@ static const Slip slips[] = {
   { "reduce-sequential", "size > 1", "size > 2" },
   { "stencil", "tile[y + 1][x]", "tile[y + 1][x + 1]" },
   { "histogram", "/ 256", "/ 300" },
+  { "image-greyscale", "3 * pixel + 2", "3 * pixel + 1" },
+  { "image-blur", "x <= right", "x < right" },
+  { "image-fractal", "2 * x, y", "x, y" },
   { "matmul-naive", "i < k;", "i < k - 1;" },
   { "matmul-tiled-double", "double sum", "float sum" },
 };
 
 /* A kernel takes the constants that it has. */
-static const char *const SINGLE = "M=1 N=1 K=1 LAYERS=1 ROWS=1 COLUMNS=1 STRIDE=1 OFFSET=0";
-static const char *const PRIMES = "M=37 N=67 K=19 LAYERS=5 ROWS=67 COLUMNS=37 STRIDE=7 OFFSET=11";
-static const char *const ODD_TILES = "M=13 N=35 K=9 ROWS=13 COLUMNS=35 TILE=5 STEP=3 EACH=3 BINS=13";
+static const char *const SINGLE = "M=1 N=1 K=1 LAYERS=1 ROWS=1 COLUMNS=1 STRIDE=1 OFFSET=0 HEIGHT=1 WIDTH=1";
+static const char *const PRIMES =
+    "M=37 N=67 K=19 LAYERS=5 ROWS=67 COLUMNS=37 STRIDE=7 OFFSET=11 HEIGHT=67 WIDTH=37";
+static const char *const ODD_TILES =
+    "M=13 N=35 K=9 ROWS=13 COLUMNS=35 TILE=5 STEP=3 EACH=3 BINS=13 HEIGHT=13 WIDTH=35 RADIUS=3";
 /* Rows that vector loads can take, with whole tiles of the largest product and a ragged rim around them. */
-static const char *const FOURS = "M=132 N=260 K=20 LAYERS=4 ROWS=132 COLUMNS=68";
+static const char *const FOURS = "M=132 N=260 K=20 LAYERS=4 ROWS=132 COLUMNS=68 HEIGHT=36 WIDTH=68";
 /* Every warp is whole and every row starts on a sector, as at the large size. */
-static const char *const ROUND = "M=64 N=256 K=32 LAYERS=2 ROWS=64 COLUMNS=128";
+static const char *const ROUND = "M=64 N=256 K=32 LAYERS=2 ROWS=64 COLUMNS=128 HEIGHT=160 WIDTH=256";
 
 static WgSettings
 settings_with (const char *constants)

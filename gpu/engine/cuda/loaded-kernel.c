@@ -79,6 +79,22 @@ fill_constants (const WgLoadedKernel *self, const WgCudaMaps *maps, GError **err
   return TRUE;
 }
 
+static gboolean
+fill_from_header (const WgLoadedKernel *self, GError **error)
+{
+  for (uint32_t i = self->launch->n_buffers; i < self->launch->n_arrays; i++) {
+    const WgLaunchArray *array = &self->launch->arrays[i];
+    Variable variable = { 0 };
+    if (!array->is_filled_by_header || !find_global (self, array->variable->name, &variable))
+      continue;
+    g_autofree uint8_t *values = g_malloc (array->array.bytes);
+    wg_contents_read (array->initial.contents, 0, array->array.bytes, values);
+    if (!wg_gpu_copy (variable.address, values, array->array.bytes, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Takes @image, which may be NULL after an error. */
 static WgLoadedKernel *
 load (const WgCudaMaps *maps, GBytes *image, GError **error)
@@ -110,7 +126,8 @@ load (const WgCudaMaps *maps, GBytes *image, GError **error)
     return NULL;
   if (launch->kernel->reach->may_recurse && !make_room_for_recursion (self, error))
     return NULL;
-  return fill_constants (self, maps, error) ? g_steal_pointer (&self) : NULL;
+  return fill_constants (self, maps, error) && fill_from_header (self, error) ? g_steal_pointer (&self)
+                                                                              : NULL;
 }
 
 WgLoadedKernel *

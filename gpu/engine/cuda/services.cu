@@ -70,7 +70,13 @@ sample (const WgLayer &layer, const WgDeviceBuffer &buffer, const WgBlockRun *bl
 
   if (element >= buffer.count)
     return result;
-  if (buffer.writers != nullptr)
+  for (uint32_t channel = 0; channel < layer.channels; channel++) {
+    uint64_t at = element * layer.pixel_step + channel * layer.channel_step;
+    wg_sample_add_channel (&result, &layer, channel, buffer.writers != nullptr ? buffer.writers[at] : 0,
+                           wg_element_to_double (buffer.element, load_bits (buffer.values, buffer.element, at)),
+                           wg_element_to_double (buffer.element, initial_bits (buffer, at)));
+  }
+  if (buffer.writers != nullptr && layer.channels == 0)
     result.writer = buffer.writers[element];
   if (buffer.reads != nullptr && layer.colouring == WG_COLOURING_READS)
     result.reads = buffer.reads[element];

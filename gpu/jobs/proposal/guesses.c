@@ -388,6 +388,9 @@ guess_buffer (Guess *self, WgProposedArgument *argument, const WgType *type)
   WgElement element;
   const char *numbers = guess_element (self, argument->type_name, &element);
   const char *row_length = keep (self, wg_text_find_match (argument->type_name, "\\(\\*\\) \\[(\\d+)\\]$"));
+  /* The colours of a pixel, as in "in[3 * pixel + 1]". */
+  if (numbers == NULL && element == WG_ELEMENT_U8 && self->rank == 2)
+    numbers = FIND (self, "\\b%s\\[(?|([34])\\*|[^]]*\\*([34])(?:\\+\\w+)?\\])", argument->name);
   argument->element = g_strdup (wg_element_name (element));
   argument->fill = g_strdup (guess_fill (self, argument->name, type));
 

@@ -126,7 +126,8 @@ void
 wg_judge_constant (const WgLaunch *launch, uint32_t index, WgReport *report)
 {
   const WgLaunchArray *array = &launch->arrays[index];
-  if (array->array.space != WG_SPACE_CONSTANT || array->variable->initial != NULL)
+  if (array->array.space != WG_SPACE_CONSTANT || array->variable->initial != NULL ||
+      array->is_filled_by_header)
     return;
   WgLocation use = find_first_use (launch->kernel->reach, array->variable);
   if (use.line == 0 || is_declared_with_values (launch->kernel->module->sources, array->array.name))
@@ -137,7 +138,7 @@ wg_judge_constant (const WgLaunch *launch, uint32_t index, WgReport *report)
   finding.message = g_strdup_printf (
       !launch->is_last
           ? _ ("nothing has filled the __constant__ variable %s, so the kernel reads zeros; call cudaMemcpyToSymbol before the launch")
-          : _ ("nothing fills the __constant__ variable %s, so the kernel reads zeros; a kernel file has no host code to call cudaMemcpyToSymbol, so give it an initialiser"),
+          : _ ("nothing fills the __constant__ variable %s, so the kernel reads zeros; a kernel file has no host code to call cudaMemcpyToSymbol, so give it an initialiser, or fill it on an “args” line like a buffer"),
       array->array.name);
   wg_report_add_finding (report, finding);
 }

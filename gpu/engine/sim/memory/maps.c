@@ -39,6 +39,30 @@ read_region (WgMaps *maps, WgMap map, WgRegion region, void *destination, GError
   return TRUE;
 }
 
+static double
+read_value (const WgWorkingCopy *self, uint32_t index, uint64_t element, gboolean is_initial)
+{
+  const WgLaunchArray *buffer = &self->layout->launch->arrays[index];
+  uint64_t bits = 0;
+  if (is_initial)
+    return wg_initial_values_get (&buffer->initial, buffer->array.element, element);
+  read_values (&self->arrays[index], element, 1, (uint8_t *) &bits);
+  return wg_element_to_double (buffer->array.element, bits);
+}
+
+static WgSample
+sample_pixel (const WgWorkingCopy *self, const WgLayer *layer, uint64_t pixel)
+{
+  WgSample sample = { 0 };
+  for (uint32_t channel = 0; channel < layer->channels; channel++) {
+    uint64_t element = pixel * layer->pixel_step + channel * layer->channel_step;
+    wg_sample_add_channel (&sample, layer, channel, self->arrays[layer->buffer].writers[element],
+                           read_value (self, layer->buffer, element, FALSE),
+                           read_value (self, layer->buffer, element, TRUE));
+  }
+  return sample;
+}
+
 static WgSample
 sample (const WgWorkingCopy *self, const WgLayer *layer, uint64_t element)
 {
@@ -47,15 +71,8 @@ sample (const WgWorkingCopy *self, const WgLayer *layer, uint64_t element)
   if (layer->colouring == WG_COLOURING_READS && self->maps.has_reads)
     sample.reads = copy->reads[element];
 
-  if (layer->colouring == WG_COLOURING_VALUE) {
-    const WgLaunchArray *buffer = &self->layout->launch->arrays[layer->buffer];
-    uint64_t bits = 0;
-    if (layer->shows_initial_values)
-      wg_initial_values_read (&buffer->initial, buffer->array.element, element, 1, (uint8_t *) &bits);
-    else
-      read_values (copy, element, 1, (uint8_t *) &bits);
-    sample.value = wg_element_to_double (buffer->array.element, bits);
-  }
+  if (layer->colouring == WG_COLOURING_VALUE)
+    sample.value = read_value (self, layer->buffer, element, layer->shows_initial_values != 0);
   return sample;
 }
 
@@ -69,7 +86,7 @@ paint (WgMaps *maps, const WgLayer *layer, uint32_t *pixels, GError **error G_GN
     for (uint32_t x = 0; x < layer->width; x++) {
       uint64_t element = wg_layer_element_at (layer, x, y);
       if (element != sampled && element != WG_NO_ELEMENT) {
-        latest = sample ((WgWorkingCopy *) maps, layer, element);
+        latest = (layer->channels > 0 ? sample_pixel : sample) ((WgWorkingCopy *) maps, layer, element);
         sampled = element;
       }
       *pixels++ = wg_layer_colour (layer, x, y, element, &latest);
