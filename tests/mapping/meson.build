@@ -1,6 +1,6 @@
 mapping_pictures = static_library('mapping-pictures', 'picture.c', dependencies: picture_dep)
 
-foreach name : ['colours', 'export', 'hardware', 'layout', 'view']
+foreach name : ['colours', 'export', 'hardware', 'images', 'layout', 'view']
   test(
     'mapping-' + name,
     executable('test-' + name, 'test-' + name + '.c', link_with: mapping_pictures, dependencies: [picture_dep, support_dep]),

@@ -19,6 +19,8 @@ picture_sources += files(
   'mapping/evidence.c',
   'mapping/fit.c',
   'mapping/gestures.c',
+  'mapping/image-pair.c',
+  'mapping/images.c',
   'mapping/labels.c',
   'mapping/layout.c',
   'mapping/legend.c',

@@ -43,8 +43,8 @@ overhang_style (const WgMapping *self, WgBufferAxis axis)
 }
 
 /* The threads past the buffer's edges, as whole bands. */
-static void
-draw_overhang (WgMapping *self)
+void
+wg_mapping_draw_overhang (WgMapping *self)
 {
   const WgSurvey *survey = self->survey;
   WgSpot size = survey->size;
@@ -173,7 +173,7 @@ draw_readers (WgMapping *self)
 void
 wg_mapping_draw_bands (WgMapping *self)
 {
-  draw_overhang (self);
+  wg_mapping_draw_overhang (self);
   if (!self->by_owner || self->survey->written)
     return;
   if (self->survey->fit.tiles)

@@ -96,6 +96,11 @@ static void
 solve (WgSurvey *self, const WgRun *run, const GArray *evidence, GArray *repeats)
 {
   sort_distinct (repeats);
+  if (self->image.channels > 0) {
+    self->fit = solve_for (&self->layout, run, evidence, repeats);
+    return;
+  }
+
   self->layout = *self->array;
   self->fit = solve_for (self->array, run, evidence, repeats);
 
@@ -322,7 +327,8 @@ wg_survey_find_fit (WgSurvey *self, const WgRun *run, WgTrace *trace, GCancellab
                     : cost_of_block (trace) * (run->blocks_interact ? MAX (1, n_blocks / 2) : 1);
   gboolean all = cost * n_blocks <= BUDGET_FOR_ALL_BLOCKS;
 
-  self->layout = wg_layout_choose (self->array, &self->fit);
+  self->layout = self->image.channels > 0 ? wg_layout_of_image (self->array, &self->image)
+                                          : wg_layout_choose (self->array, &self->fit);
   if (cost * MIN (n_blocks, N_CHOSEN_BLOCKS) <= BUDGET_FOR_SOME_BLOCKS) {
     if (!fit_to_traces (self, run, trace, all, cancellable, error))
       return FALSE;

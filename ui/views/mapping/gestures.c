@@ -168,7 +168,9 @@ wg_mapping_move_selection (const WgStage *stage, WgViewState *state, int32_t col
   } else {
     if (wg_mapping_find_selection (&mapping, &spot))
       spot = (WgSpot){ 0, CLAMP (spot.row + rows, 0, extent->row - 1),
-                       CLAMP (spot.column + columns, 0, extent->column - 1) };
+                       CLAMP (spot.column + (int64_t) columns *
+                                                (mapping.as_image ? mapping.survey->image.pixel_step : 1),
+                              0, extent->column - 1) };
     spot.slice = wg_mapping_data_slice (wg_mapping_data_of (stage), state);
 
     WgSelection selection = select_spot (&mapping, spot);

@@ -103,6 +103,16 @@ wg_layout_choose (const WgArray *array, const WgFit *fit)
   return layout;
 }
 
+WgArray
+wg_layout_of_image (const WgArray *array, const WgImage *image)
+{
+  WgArray layout = *array;
+
+  if (image->pixel_step == image->channels)
+    wg_array_set_shape (&layout, (uint64_t[]){ image->rows, image->columns * image->channels }, 2);
+  return layout;
+}
+
 /* The elements that all the blocks together get through in one turn of a grid-stride loop, or 0. */
 static int64_t
 find_grid_stride (const WgFit *fit)

@@ -7,3 +7,6 @@
 WgArray wg_layout_choose (const WgArray *array, const WgFit *fit);
 /* Sets the survey's size and extent, from its layout and its fit. */
 void wg_survey_lay_out (WgSurvey *self);
+/* The shape in which an image is surveyed: the channels of a pixel lie side by side in its row, unless each
+ * has a plane of its own. */
+WgArray wg_layout_of_image (const WgArray *array, const WgImage *image);

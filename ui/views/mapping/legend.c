@@ -82,6 +82,8 @@ add_colouring (Legend *self)
   const WgMapping *mapping = self->mapping;
   const WgVisit *visit = mapping->data->visit;
 
+  if (mapping->as_image)
+    return;
   if (shows_one_reader (mapping)) {
     if (visit != NULL)
       add_look (
@@ -137,6 +139,8 @@ add_threads (Legend *self)
   const char *idle = _ ("thread with nothing to do");
   if (survey->has_others_busy || survey->visits->len == 0)
     idle = survey->written ? _ ("thread that writes nothing here") : _ ("thread that reads nothing here");
+  if (self->mapping->as_image && !self->mapping->by_owner)
+    return;
   if (idles)
     add_look (self, (WgLook){ .action = WG_THREAD_IDLES }, idle);
   if (overruns)
@@ -152,10 +156,10 @@ add_elements (Legend *self)
   const WgSurvey *survey = mapping->survey;
   WgLook plain = { .fill = mapping->palette->neutral };
 
-  if (survey->has_several)
+  if (survey->has_several && (survey->races || !mapping->as_image))
     add_look (self, (WgLook){ .fill = plain.fill, .sample.writer = wg_writer_make (0, 0) | 1 },
               _ ("written by several threads"));
-  if (!survey->written && mapping->by_owner && !shows_one_reader (mapping) &&
+  if (!survey->written && mapping->by_owner && !mapping->as_image && !shows_one_reader (mapping) &&
       (double) wg_dim3_volume (mapping->grid) *
               (double) (wg_dim3_volume (mapping->block) * survey->fit.n_repeats) <
           (double) survey->count)
@@ -169,7 +173,7 @@ add_elements (Legend *self)
     add_look (self, (WgLook){ .missed = TRUE }, _ ("never written"));
   else if (mapping->stage->run->report->blocks_run < wg_dim3_volume (mapping->grid))
     add_look (self, plain, _ ("not simulated yet"));
-  else if (mapping->by_owner)
+  else if (mapping->by_owner && !mapping->as_image)
     add_look (self, plain, _ ("left as it was"));
 }
 
@@ -183,7 +187,9 @@ add_legend (WgMapping *self, WgSheet *sheet, gboolean blocks_wait)
   add_colouring (&legend);
   add_threads (&legend);
   add_elements (&legend);
-  if (fades && blocks_wait)
+  if (self->as_image && self->layer.marks_unwritten && blocks_wait)
+    add_look (&legend, (WgLook){ .fill = self->palette->neutral }, _ ("not run yet"));
+  else if (!self->as_image && fades && blocks_wait)
     add_look (&legend, (WgLook){ .fill = wg_palette_pale (self->palette, self->palette->hues[0]) },
               _ ("faded: not run yet"));
   wg_sheet_add_legend (sheet, legend.entries, legend.n_entries);

@@ -77,6 +77,7 @@ wg_mapping_make (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
     .state = state,
     .data = wg_mapping_data_of (stage),
     .survey = survey,
+    .columns_per_cell = 1,
     .grid = run->report->grid,
     .block = run->report->block,
     .focus = wg_stage_shown_block (stage, state),
@@ -98,6 +99,7 @@ wg_mapping_make (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
    * result. So the cells show their values. */
   gboolean shows_results = self.layer.colouring == WG_COLOURING_BLOCK && !survey->fit.overlays;
   self.cell_text = shows_results ? WG_COLOURING_VALUE : self.layer.colouring;
+  self.as_image = survey->image.channels > 0 && wg_mapping_shows_image (run, state);
   choose_colours (&self);
   choose_range (&self);
   return self;

@@ -47,9 +47,20 @@ wg_mapping_offers_colouring (const WgRun *run, WgColouring colouring)
 }
 
 gboolean
+wg_mapping_shows_image (const WgRun *run, const WgViewState *state)
+{
+  WgColouring colouring = wg_mapping_options (state)->colouring;
+  uint32_t buffer = wg_view_state_buffer (state, run);
+
+  return (colouring == WG_COLOURING_BLOCK || colouring == WG_COLOURING_VALUE) && buffer != WG_NO_ARRAY &&
+         wg_launch_find_image (run->launch, buffer).channels > 0;
+}
+
+gboolean
 wg_mapping_is_solid (const WgRun *run, const WgViewState *state)
 {
-  return wg_mapping_options (state)->slice < 0 && (run->report->grid.z > 1 || run->report->block.z > 1);
+  return wg_mapping_options (state)->slice < 0 && (run->report->grid.z > 1 || run->report->block.z > 1) &&
+         !wg_mapping_shows_image (run, state);
 }
 
 uint64_t
@@ -58,6 +69,8 @@ wg_mapping_count_slices (const WgRun *run, const WgViewState *state)
   uint32_t buffer = wg_view_state_buffer (state, run);
   if (buffer == WG_NO_ARRAY)
     return 0;
+  if (wg_mapping_shows_image (run, state) || wg_launch_find_image (run->launch, buffer).pixel_step > 1)
+    return 1;
 
   /* A flat buffer can turn out to have a slice for each z of the launch. */
   const WgArray *array = &run->launch->arrays[buffer].array;

@@ -32,6 +32,8 @@ extern const char *const wg_mapping_colouring_names[];
 
 /* Whether the run's engine can colour that way. */
 gboolean wg_mapping_offers_colouring (const WgRun *run, WgColouring colouring);
+/* Whether the buffer is an image, and @state has it drawn in its own colours. */
+gboolean wg_mapping_shows_image (const WgRun *run, const WgViewState *state);
 /* Whether the launch is 3-D, and @state shows it as a solid, which can be turned and pulled apart. */
 gboolean wg_mapping_is_solid (const WgRun *run, const WgViewState *state);
 /* How many values the slice can take beside -1. */

@@ -16,7 +16,8 @@ describe_shape (const WgSurvey *survey)
   g_autofree char *declared = wg_array_format_shape (survey->array);
   g_autoptr (GString) found = g_string_new (NULL);
 
-  if (survey->layout.rank <= survey->array->rank)
+  if (survey->layout.rank == survey->array->rank ||
+      (survey->layout.rank < survey->array->rank && survey->image.channels == 0))
     return g_steal_pointer (&declared);
   for (uint32_t axis = WG_N_AXES - survey->layout.rank; axis < WG_N_AXES; axis++)
     g_string_append_printf (found, "%s%" G_GUINT64_FORMAT, found->len > 0 ? " × " : "",
@@ -134,16 +135,20 @@ wg_mapping_draw (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
   mapping.tag_size = sheet->small_size - 1.5F;
   mapping.tag_height = wg_mapping_tag_height (mapping.tag_size);
 
-  wg_sheet_add_heading (sheet, mapping.survey->array->name, describe_view (&mapping, solid));
-  add_slice_picker (&mapping, solid);
+  if (!mapping.as_image) {
+    wg_sheet_add_heading (sheet, mapping.survey->array->name, describe_view (&mapping, solid));
+    add_slice_picker (&mapping, solid);
+  }
   WgSheet legend_sheet = *sheet;
   wg_mapping_reserve_legend (&mapping);
   if (mapping.layer.hardware_order)
     wg_mapping_add_sms (&mapping);
-  else
+  else if (mapping.by_owner || !mapping.as_image)
     wg_mapping_add_warps (&mapping);
 
-  if (solid)
+  if (mapping.as_image)
+    wg_mapping_draw_images (&mapping, sheet->area);
+  else if (solid)
     wg_mapping_draw_solid (&mapping, sheet->area);
   else if (mapping.survey->fit.overlays)
     wg_mapping_draw_plane (&mapping, sheet->area);

@@ -25,13 +25,15 @@ typedef struct {
   uint64_t focus;
   WgLayer layer;     /* its colours and playhead also colour what is drawn cell by cell */
   gboolean by_owner; /* colours say who touched an element, and not what it holds or how often it was read */
+  gboolean as_image; /* the buffer is drawn in its own colours */
   WgColouring cell_text; /* the colouring whose text the cells carry */
   gboolean titles_below; /* the axes are named under the buffer, because links come from above */
   float growth;          /* of cells and blocks: large text, or a large sheet, makes it more than 1 */
 
   /* Set once the buffer has been placed. */
-  WgPlacement placement; /* in cells */
-  WgSpot first;          /* the cells on screen */
+  WgPlacement placement;     /* in cells */
+  uint32_t columns_per_cell; /* 1; but the channels of an image's pixel share its square */
+  WgSpot first;              /* the cells on screen */
   WgSpot end;
   WgRect shown;     /* where they are */
   gboolean dense;   /* they are not drawn one by one */
@@ -76,6 +78,10 @@ void wg_mapping_draw_plane (WgMapping *self, WgRect area);
 /* The size that it would take up in @area, with its axes. */
 WgRect wg_mapping_measure_plane (const WgMapping *self, WgRect area);
 WgRect wg_mapping_rect (const WgMapping *self, WgSpot first, int64_t rows, int64_t columns);
+/* For an image that has been placed: what a click on it picks; and the selection, or else its first mistake.
+ */
+void wg_mapping_add_hits (WgMapping *self);
+void wg_mapping_mark_image (WgMapping *self);
 
 /* labels.c. The texts of the cells on screen, or NULL if they do not fit. It sizes the labels and the tags.
  */
@@ -86,6 +92,8 @@ void wg_mapping_draw_labels (WgMapping *self, const WgLook *looks, const GPtrArr
 
 /* bands.c */
 void wg_mapping_draw_bands (WgMapping *self);
+/* Only the threads past the buffer's edges. */
+void wg_mapping_draw_overhang (WgMapping *self);
 
 /* gestures.c */
 WgSpot wg_mapping_spot_of_target (const WgMapping *self, WgPick target);
@@ -116,6 +124,7 @@ void wg_mapping_name_boxes (WgMapping *self, const WgSolidBox *boxes, uint32_t c
 
 /* The other parts, each in the file of its last word. Those without an area take theirs from the sheet. */
 void wg_mapping_draw_beside (WgMapping *self, WgRect area);
+void wg_mapping_draw_images (WgMapping *self, WgRect area);
 void wg_mapping_draw_solid (WgMapping *self, WgRect area);
 void wg_mapping_add_warps (WgMapping *self);
 void wg_mapping_add_sms (WgMapping *self);

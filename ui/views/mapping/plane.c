@@ -37,9 +37,10 @@ wg_mapping_rect (const WgMapping *self, WgSpot first, int64_t rows, int64_t colu
   /* Far off screen a float no longer holds whole pixels, and nothing there is seen. */
   const double reach = 20000;
   const WgPlacement *at = &self->placement;
-  double left = CLAMP (round (at->x + (double) first.column * at->scale), -reach, reach);
+  double pitch = at->scale / self->columns_per_cell;
+  double left = CLAMP (round (at->x + (double) first.column * pitch), -reach, reach);
   double top = CLAMP (round (at->y + (double) first.row * at->scale), -reach, reach);
-  double right = CLAMP (round (at->x + (double) (first.column + columns) * at->scale), -reach, reach);
+  double right = CLAMP (round (at->x + (double) (first.column + columns) * pitch), -reach, reach);
   double bottom = CLAMP (round (at->y + (double) (first.row + rows) * at->scale), -reach, reach);
 
   return (WgRect){ (float) left, (float) top, (float) MAX (1, right - left), (float) MAX (1, bottom - top) };
@@ -184,7 +185,8 @@ draw_selection (WgMapping *self, GArray *tags)
   if (!wg_mapping_find_selection (self, &spot) || spot.slice != self->first.slice)
     return;
 
-  WgRect rect = wg_mapping_rect (self, spot, 1, 1);
+  spot.column -= spot.column % self->columns_per_cell;
+  WgRect rect = wg_mapping_rect (self, spot, 1, self->columns_per_cell);
   wg_sheet_draw_selection (self->sheet, rect);
   if (selection->finding < 0 || (uint32_t) selection->finding >= findings->len)
     return;
@@ -220,8 +222,8 @@ point_out_mistake (WgMapping *self, GArray *tags)
 }
 
 /* One table for all the cells on screen. Its elements count spots, since some of them are past the buffer. */
-static void
-add_hits (WgMapping *self)
+void
+wg_mapping_add_hits (WgMapping *self)
 {
   const WgSpot *extent = &self->survey->extent;
   int64_t rows = self->end.row - self->first.row;
@@ -238,6 +240,18 @@ add_hits (WgMapping *self)
                .columns = (uint64_t) columns,
                .rows = (uint64_t) rows,
                .stride = (uint64_t) extent->column });
+}
+
+void
+wg_mapping_mark_image (WgMapping *self)
+{
+  g_autoptr (GArray) tags = g_array_new (FALSE, FALSE, sizeof (WgRect));
+  uint32_t outer = wg_scene_push_clip (self->scene, wg_rect_inset (self->scene->lens.frame, -4));
+
+  draw_selection (self, tags);
+  wg_scene_pop_clip (self->scene, outer);
+  if (self->state->selection.finding < 0)
+    point_out_mistake (self, tags);
 }
 
 void
@@ -260,7 +274,7 @@ wg_mapping_draw_plane (WgMapping *self, WgRect area)
   else
     draw_cells (self, looks, has_raster);
 
-  add_hits (self);
+  wg_mapping_add_hits (self);
   wg_mapping_draw_outlines (self, looks, tags);
   draw_selection (self, tags);
   if (texts != NULL)

@@ -150,8 +150,10 @@ wg_survey_load (const WgRun *run, WgTrace *trace, uint32_t buffer, GCancellable 
   self->array = &run->launch->arrays[buffer].array;
   self->count = (int64_t) wg_array_count (self->array);
   self->visits = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_visit_unref);
+  self->image = wg_launch_find_image (run->launch, buffer);
   read_report (self, run);
-  if (!sample_maps (self, run, error) || !wg_survey_find_fit (self, run, trace, cancellable, error))
+  if (!sample_maps (self, run, error) || !wg_image_pair_load (&self->images, run, buffer, error) ||
+      !wg_survey_find_fit (self, run, trace, cancellable, error))
     return NULL;
 
   self->has_several |= self->races && self->written;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/views/mapping/fit.h"
+#include "ui/views/mapping/image-pair.h"
 #include "ui/views/mapping/visit.h"
 
 /* A position in the picture. Rows wrap a 1-D buffer, and both go on past the buffer where the grid does. */
@@ -28,6 +29,9 @@ typedef struct {
   gboolean written;
   gboolean must_be_written; /* an output, of a run in which every block ran */
   gboolean races;
+
+  WgImage image; /* it has no channels unless the buffer is an image */
+  WgImagePair images;
 
   WgFit fit;
   GPtrArray *visits;        /* of WgVisit: the fit's evidence, if it came from traces */

@@ -124,6 +124,8 @@ make_layer (const WgTiles *self, const WgPane *pane)
   WgLayer layer =
       wg_palette_plain_layer (self->sheet->palette, pane->array, wg_script_array (self->script, pane->array));
 
+  if (!pane->is_linear)
+    layer.columns = pane->columns;
   for (uint32_t i = 0; i < WG_RAMP_STOPS; i++)
     layer.colours.ramp[i] = self->sheet->palette->neutral;
   return layer;

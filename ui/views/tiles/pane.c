@@ -1,6 +1,8 @@
 /* The geometry of a pane: its rows and columns, its close-up, and where each element lies. */
 #include "ui/views/tiles/pane.h"
 
+#include "gpu/model/image.h"
+
 #include "ui/views/script/history.h"
 
 #include <math.h>
@@ -17,6 +19,15 @@
 #define DOT 3.0F
 /* The share of a phase that a close-up takes to scroll to the next tile. */
 #define GLIDE 0.12
+
+/* Whether it is [rows][columns][channels], as a colour image is. Its pixels then lie side by side in rows,
+ * since a slice for each row would make it a sliver. */
+static gboolean
+has_rows_of_pixels (const WgArray *array)
+{
+  WgImage image = wg_image_of_shape (array);
+  return image.pixel_step > 1 && image.rows > 1 && image.columns > 2 * (uint64_t) image.channels;
+}
 
 static void
 wrap_line (WgPane *self, uint32_t wrap)
@@ -42,6 +53,10 @@ choose_close_up (WgPane *self, const WgArray *array, const uint64_t *used)
                                        : (MAX (used[0], 1) - 1) * array->shape[1] + used[1];
   uint32_t rows = close_up_side (self->rows, used_rows);
   uint32_t columns = self->is_linear ? (uint32_t) self->columns : close_up_side (self->columns, used[2]);
+  if (has_rows_of_pixels (array)) {
+    rows = close_up_side (self->rows, used[0]);
+    columns = close_up_side (self->columns, used[1] * array->shape[2]);
+  }
 
   /* Of a shared array with long rows, show as many columns as a warp has lanes, and all rows if they are few.
    */
@@ -68,6 +83,11 @@ wg_pane_shape_array (WgPane *self, const WgScript *script, uint32_t wrap, uint32
   self->columns = array->shape[2];
   self->rows = array->shape[0] * array->shape[1];
   self->slice_rows = array->shape[0] > 1 ? array->shape[1] : 0;
+  if (has_rows_of_pixels (array)) {
+    self->columns *= array->shape[1];
+    self->rows = array->shape[0];
+    self->slice_rows = 0;
+  }
   if (self->rows == 1)
     wrap_line (self,
                usage->row_length > 0 && usage->row_length <= LONGEST_SHARED_ROW ? usage->row_length : wrap);
@@ -110,6 +130,9 @@ wg_pane_is_flat (const WgPane *self)
 WgPaneBox
 wg_pane_box (const WgPane *self, const WgArray *array, const WgExtent *extent)
 {
+  if (!self->is_linear && has_rows_of_pixels (array))
+    return (WgPaneBox){ extent->first[0], extent->first[1] * array->shape[2] + extent->first[2],
+                        extent->last[0], extent->last[1] * array->shape[2] + extent->last[2] };
   if (!self->is_linear)
     return (WgPaneBox){ extent->first[0] * array->shape[1] + extent->first[1], extent->first[2],
                         extent->last[0] * array->shape[1] + extent->last[1], extent->last[2] };
