@@ -44,7 +44,7 @@ find_requested_buffer (const WgExperiment *experiment, const char *request, GErr
                          _ ("--save takes BUFFER=FILE.npy or BUFFER=FILE.png, such as c=result.npy."));
     return WG_NO_ARRAY;
   }
-  if (!check_ending (equals + 1, error) || !wg_options_check_output (equals + 1, error))
+  if (!wg_options_check_output (equals + 1, error) || !check_ending (equals + 1, error))
     return WG_NO_ARRAY;
 
   g_autofree char *name = g_utf8_make_valid (request, equals - request);
