@@ -51,6 +51,7 @@ man-db command man'
 window_test_needs='
 xvfb command Xvfb
 xdotool command xdotool
+weston command weston
 appstream command appstreamcli
 desktop-file-utils command desktop-file-validate'
 

@@ -55,6 +55,16 @@ foreach name, kind : {
   )
 endforeach
 
+test(
+  'drawing-wayland',
+  find_program(meson.project_source_root() / 'build-aux' / 'with-weston'),
+  args: [test_drawing, 'wayland'],
+  suite: 'window',
+  protocol: 'tap',
+  env: test_env,
+  timeout: 240,
+)
+
 test_renderer = executable('test-renderer', 'test-renderer.c', dependencies: [driver_dep, support_dep])
 
 test(

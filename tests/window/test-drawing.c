@@ -1,4 +1,5 @@
-/* What GL puts on screen is what cairo would draw. It runs under each kind of GL, and with none. */
+/* What GL puts on screen is what cairo would draw. It runs under each kind of GL, with none, and on Wayland.
+ */
 #include "tests/window/driver.h"
 
 #include "gpu/engine/cuda/cuda.h"
@@ -12,7 +13,7 @@
 #define WHITE 0xFFFFFFFFU
 #define BLACK 0xFF000000U
 
-/* "gl", "gles" or "none". */
+/* "gl", "gles" or "none"; or "wayland", for whichever kind that gives. */
 static const char *expected_gl;
 
 static uint32_t
@@ -169,6 +170,21 @@ test_views_match_cairo (const void *kernel)
   driver_close (window);
 }
 
+static void
+test_the_window_draws_on_wayland (void)
+{
+  WgWindow *window = driver_open ("matmul-tiled");
+  GdkSurface *surface = gtk_native_get_surface (GTK_NATIVE (window));
+  g_assert_cmpstr (G_OBJECT_TYPE_NAME (gdk_surface_get_display (surface)), ==, "GdkWaylandDisplay");
+  g_assert_true (gdk_surface_get_mapped (surface));
+  g_assert_nonnull (wg_scene_area_get_paint_state (driver_get_area (window)));
+
+  assert_views_match_cairo (window);
+  /* Much of a view is background. Of its ink, an empty picture would share none. */
+  g_assert_cmpfloat (share_like_cairo (driver_get_area (window), TRUE), >=, 0.9);
+  driver_close (window);
+}
+
 static WgWindow *
 open_dense_map (WgEngineKind engine)
 {
@@ -244,6 +260,12 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   expected_gl = argc > 1 ? argv[1] : "gl";
+  /* Its compositor has been started for it, so a lack of a display is a failure. */
+  if (g_str_equal (expected_gl, "wayland")) {
+    g_assert_true (driver_init ());
+    g_test_add_func ("/drawing/the-window-draws-on-wayland", test_the_window_draws_on_wayland);
+    return driver_run_tests ();
+  }
   if (!driver_init ())
     return driver_skip_all ();
 
