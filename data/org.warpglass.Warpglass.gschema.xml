@@ -17,6 +17,10 @@
       <default>true</default>
       <summary>Whether the source and the inspector are shown</summary>
     </key>
+    <key name="show-ptx" type="b">
+      <default>false</default>
+      <summary>Whether the PTX stands beside the source</summary>
+    </key>
     <key name="highlight-pointer" type="b">
       <default>true</default>
       <summary>Whether the pointer has a ring while presenting</summary>

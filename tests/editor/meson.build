@@ -13,7 +13,7 @@ typist_dep = declare_dependency(
   dependencies: [driver_dep, support_dep],
 )
 
-foreach name : ['editor', 'full-disk']
+foreach name : ['editor', 'full-disk', 'source-pane']
   test(
     name,
     with_xvfb,

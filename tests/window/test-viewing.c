@@ -395,7 +395,7 @@ test_closing_lets_go_of_its_state (void)
 }
 
 static void
-test_space_plays_unless_a_control_has_the_focus (void)
+test_space_plays_unless_a_control_was_tabbed_to (void)
 {
   if (!driver_needs_xdotool ())
     return;
@@ -411,11 +411,28 @@ test_space_plays_unless_a_control_has_the_focus (void)
   g_assert_false (wg_playback_is_playing (wg_window_get_playback (window)));
 
   g_assert_true (gtk_widget_grab_focus (driver_find (window, "unit_button")));
-  driver_xdotool (window, "key space");
+  driver_xdotool (window, "key Tab shift+Tab space");
   GtkPopover *menu = gtk_menu_button_get_popover (GTK_MENU_BUTTON (driver_find (window, "unit_button")));
   WAIT_UNTIL (gtk_widget_get_visible (GTK_WIDGET (menu)));
   g_assert_false (wg_playback_is_playing (wg_window_get_playback (window)));
-  gtk_popover_popdown (menu);
+
+  /* The closed menu leaves the focus on its button. */
+  driver_xdotool (window, "key Escape");
+  WAIT_UNTIL (!gtk_widget_get_visible (GTK_WIDGET (menu)));
+  driver_xdotool (window, "key space");
+  g_assert_true (wg_playback_is_playing (wg_window_get_playback (window)));
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (menu)));
+
+  /* So does a click or a dialog. */
+  g_assert_true (gtk_widget_grab_focus (driver_find (window, "lessons_button")));
+  driver_xdotool (window, "key space");
+  g_assert_false (wg_playback_is_playing (wg_window_get_playback (window)));
+
+  GtkWidget *field = driver_find (window, "blockDim.x");
+  g_assert_true (gtk_widget_grab_focus (field));
+  driver_xdotool (window, "key End space");
+  g_assert_cmpstr (gtk_editable_get_text (GTK_EDITABLE (field)), ==, "4 ");
+  g_assert_false (wg_playback_is_playing (wg_window_get_playback (window)));
   driver_xdotool (window, "mousemove 2000 1200");
   driver_close (window);
 }
@@ -545,8 +562,8 @@ main (int argc, char **argv)
   g_test_add_func ("/viewing/a-captured-window-comes-back-whole", test_a_captured_window_comes_back_whole);
   g_test_add_func ("/viewing/it-closes-while-playing", test_it_closes_while_playing);
   g_test_add_func ("/viewing/closing-lets-go-of-its-state", test_closing_lets_go_of_its_state);
-  g_test_add_func ("/viewing/space-plays-unless-a-control-has-the-focus",
-                   test_space_plays_unless_a_control_has_the_focus);
+  g_test_add_func ("/viewing/space-plays-unless-a-control-was-tabbed-to",
+                   test_space_plays_unless_a_control_was_tabbed_to);
   g_test_add_func ("/viewing/the-source-follows-the-playhead-past-a-selected-line",
                    test_the_source_follows_the_playhead_past_a_selected_line);
   g_test_add_func ("/viewing/words-change-together-with-the-picture",

@@ -12,7 +12,8 @@
 #include <gio/gsettingsbackend.h>
 
 /* Each is both a key and an action of the window. */
-static const char *const switches[] = { "show-sidebar", "show-source", "highlight-pointer", "colour-scheme" };
+static const char *const switches[] = { "show-sidebar", "show-source", "show-ptx", "highlight-pointer",
+                                        "colour-scheme" };
 
 /* dconf cannot write without a session bus, as in a container or over ssh. */
 static GSettingsBackend *

@@ -11,19 +11,22 @@
 #define NARROW_SOURCE_PIXELS 340
 #define ROOMY_SOURCE_PIXELS 408
 #define SOURCE_SHARE 0.36
+#define SOURCE_AND_PTX_SHARE 0.58
 
 typedef struct {
   GtkWidget *window;
   GtkPaned *panes;
   int32_t width;    /* of the panes, when the handle was last placed */
   int32_t position; /* where it was placed */
+  gboolean with_ptx;
   gboolean dragged;
 } Proportions;
 
 static void
 place_handle (Proportions *self, int32_t width, gboolean roomy)
 {
-  int32_t source = MAX (roomy ? ROOMY_SOURCE_PIXELS : NARROW_SOURCE_PIXELS, (int32_t) (SOURCE_SHARE * width));
+  double share = self->with_ptx ? SOURCE_AND_PTX_SHARE : SOURCE_SHARE;
+  int32_t source = MAX (roomy ? ROOMY_SOURCE_PIXELS : NARROW_SOURCE_PIXELS, (int32_t) (share * width));
   self->width = width;
   self->position = MAX (0, width - source);
   gtk_paned_set_position (self->panes, self->position);
@@ -50,6 +53,13 @@ on_laid_out (Proportions *self)
   wg_widget_set_css_class (self->window, "roomy", roomy);
   wg_widget_set_css_class (self->window, "spacious",
                            gtk_widget_get_width (self->window) >= SPACIOUS_WINDOW_PIXELS);
+
+  /* The PTX brings its own need of room, wherever the handle was. */
+  if (self->with_ptx != gtk_widget_has_css_class (self->window, "with-ptx")) {
+    self->with_ptx = !self->with_ptx;
+    self->dragged = FALSE;
+    self->width = 0;
+  }
   if (self->dragged || !gtk_widget_get_mapped (gtk_paned_get_end_child (self->panes)))
     return;
 

@@ -42,6 +42,7 @@ static const struct {
   { "<Control>0", "win.zoom-fit" },
   { "F9", "win.show-sidebar" },
   { "<Shift>F9", "win.show-source" },
+  { "<Control><Shift>p", "win.show-ptx" },
   { "<Control><Shift>c", "win.copy-image" },
   { "<Control>e", "win.export" },
   { "F1", "win.terms" },

@@ -7,6 +7,7 @@
 #include "ui/keys/key-file.h"
 #include "ui/state/actions/actions.h"
 #include "ui/state/exporter.h"
+#include "ui/widgets/code-column.h"
 #include "ui/widgets/common/compat.h"
 #include "ui/widgets/common/terms.h"
 #include "ui/widgets/device-menu.h"
@@ -33,6 +34,7 @@
 #include "ui/widgets/sidebar/kernel-panel.h"
 #include "ui/widgets/sidebar/summary-panel.h"
 #include "ui/widgets/sidebar/verdict-strip.h"
+#include "ui/widgets/space-key.h"
 #include "ui/widgets/timing/timing-state.h"
 
 #include <glib/gi18n.h>
@@ -60,6 +62,7 @@ struct _WgWindow {
   GtkWidget *view_bar;
   WgCanvas *canvas;
   GtkWidget *code_column;
+  GtkScrolledWindow *findings_tray;
   AdwBin *source_home;
   WgSourcePane *source_pane;
   GtkMenuButton *file_button;
@@ -128,7 +131,7 @@ wg_window_open (WgWindow *self, GFile *file)
 }
 
 /* The window's own state lies in these actions. */
-static const char *const kept_actions[] = { "show-sidebar", "show-source", "colour-scheme" };
+static const char *const kept_actions[] = { "show-sidebar", "show-source", "show-ptx", "colour-scheme" };
 
 void
 wg_window_capture (WgWindow *self, GKeyFile *keys)
@@ -324,16 +327,17 @@ place_source (WgWindow *self)
   GtkWidget *place = shows_why ? beside_why : GTK_WIDGET (self->source_home);
 
   if (gtk_widget_get_parent (pane) != place) {
-    GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
-    g_autoptr (GtkWidget) kept = g_object_ref (pane);
-
-    if (focus != NULL && gtk_widget_is_ancestor (focus, pane))
-      gtk_window_set_focus (GTK_WINDOW (self), NULL);
-    adw_bin_set_child (ADW_BIN (gtk_widget_get_parent (pane)), NULL);
-    adw_bin_set_child (ADW_BIN (place), kept);
+    wg_widget_move (pane, ADW_BIN (place));
     wg_source_pane_set_shows_costs (self->source_pane, shows_why);
   }
   gtk_widget_set_visible (beside_why, shows_why && gtk_widget_get_visible (self->code_column));
+}
+
+/* The class widens the source's column, and makes its type smaller. */
+static void
+on_ptx_toggled (WgWindow *self, GParamSpec *spec G_GNUC_UNUSED, GtkWidget *ptx_half)
+{
+  wg_widget_set_css_class (GTK_WIDGET (self), "with-ptx", gtk_widget_get_visible (ptx_half));
 }
 
 static void
@@ -495,6 +499,7 @@ wg_window_class_init (WgWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgWindow, canvas);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, view_bar);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, code_column);
+  gtk_widget_class_bind_template_child (widget_class, WgWindow, findings_tray);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, source_home);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, source_pane);
   gtk_widget_class_bind_template_child (widget_class, WgWindow, file_button);
@@ -529,6 +534,7 @@ add_actions (WgWindow *self)
 
   add_property_action (self, "show-sidebar", self->sidebar, "visible");
   add_property_action (self, "show-source", self->code_column, "visible");
+  add_property_action (self, "show-ptx", wg_source_pane_get_ptx_half (self->source_pane), "visible");
   add_property_action (self, "colour-scheme", adw_style_manager_get_default (), "color-scheme");
   wg_presenter_attach (self->presenter, GTK_APPLICATION_WINDOW (self));
   wg_device_menu_attach (self->device_menu, self->document);
@@ -589,9 +595,14 @@ wg_window_init (WgWindow *self)
   g_signal_connect_swapped (self->code_column, "notify::visible", G_CALLBACK (keep_focus_in_sight), self);
   g_signal_connect_swapped (self->code_column, "notify::visible", G_CALLBACK (place_source), self);
   g_signal_connect_swapped (self->timing_page, "notify::kind", G_CALLBACK (place_source), self);
+  g_signal_connect_swapped (wg_source_pane_get_ptx_half (self->source_pane), "notify::visible",
+                            G_CALLBACK (on_ptx_toggled), self);
+  wg_space_key_attach (ADW_APPLICATION_WINDOW (self));
   wg_terms_explain_within (GTK_WIDGET (self->toasts));
   wg_proportions_attach (GTK_WINDOW (self), self->panes);
   wg_proportions_attach (GTK_WINDOW (self), wg_timing_page_get_panes (self->timing_page));
+  wg_code_column_attach (GTK_PANED (self->code_column), self->findings_tray,
+                         WG_FINDINGS_PANEL (self->findings_panel));
   wg_verdict_strip_watch (self->verdict_strip, GTK_SCROLLED_WINDOW (self->sidebar), self->findings_panel);
   add_lessons (self);
   wg_source_pane_start_editing (self->source_pane);

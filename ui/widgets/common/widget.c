@@ -56,14 +56,16 @@ wg_widget_activate_detailed (GtkWidget *widget, const char *detailed_action)
          gtk_widget_activate_action_variant (widget, action, target);
 }
 
+/* GTK passes a resize up only as far as a widget that already waits for one. If that widget's parent has
+ * forgotten it, it would wait for ever and never be drawn. So each is told by itself. */
 static gboolean
 lay_out_afresh (void *window)
 {
-  gtk_widget_queue_resize (window);
+  for (GtkWidget *widget = window; widget != NULL; widget = gtk_widget_get_parent (widget))
+    gtk_widget_queue_resize (widget);
   return G_SOURCE_REMOVE;
 }
 
-/* A resize goes through every widget up to the window, whatever GTK has noted of them. */
 static void
 on_scrollbar_moved (GtkScrolledWindow *window)
 {
@@ -77,6 +79,19 @@ wg_widget_guard_scrolling (GtkScrolledWindow *window)
   g_signal_connect_object (scroll, "changed", G_CALLBACK (on_scrollbar_moved), window, G_CONNECT_SWAPPED);
   g_signal_connect_object (scroll, "value-changed", G_CALLBACK (on_scrollbar_moved), window,
                            G_CONNECT_SWAPPED);
+}
+
+void
+wg_widget_move (GtkWidget *widget, AdwBin *place)
+{
+  g_autoptr (GtkWidget) kept = g_object_ref (widget);
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  if (focus != NULL && gtk_widget_is_ancestor (focus, widget))
+    gtk_root_set_focus (root, NULL);
+  adw_bin_set_child (ADW_BIN (gtk_widget_get_parent (widget)), NULL);
+  adw_bin_set_child (place, kept);
 }
 
 void

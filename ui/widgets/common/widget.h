@@ -16,6 +16,8 @@ gboolean wg_widget_activate_detailed (GtkWidget *widget, const char *detailed_ac
 /* For a scrolled window that lies in a GtkPaned. When its scrollbar moves in the course of a layout, GTK 4.8
  * can lose track of what is yet to be laid out there, and then warns and stops following. */
 void wg_widget_guard_scrolling (GtkScrolledWindow *window);
+/* Moves @widget from the AdwBin that holds it to @place. If it has the focus, it loses that. */
+void wg_widget_move (GtkWidget *widget, AdwBin *place);
 /* These remove all the children. */
 void wg_widget_clear_box (GtkBox *box);
 void wg_widget_clear_list (GtkListBox *list);

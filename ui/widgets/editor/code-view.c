@@ -3,6 +3,8 @@
 
 #include "ui/base/object.h"
 #include "ui/widgets/editor/cost-gutter.h"
+#include "ui/widgets/editor/indent.h"
+#include "ui/widgets/editor/legible-ink.h"
 
 #include <adwaita.h>
 
@@ -26,6 +28,7 @@ struct _WgCodeView {
   GtkSourceGutterRenderer *figures;
   WgCostGutter *costs;
   GHashTable *notes; /* from a line to its LineNote */
+  WgValueBadges *badges;
   GtkEventController *reading_keys;
   guint layout_source;
   double scroll_range; /* as last seen: GTK also reports changes that are none */
@@ -40,10 +43,10 @@ static const struct {
   const char *ink[2];
   const char *sign; /* so that no meaning rests on colour alone */
 } looks[WG_N_TINTS] = {
-  [WG_TINT_RELATED] = { { "#fdf9dd", "#353221" }, { "#77767b", "#9a9996" }, "" },
+  [WG_TINT_RELATED] = { { "#fdf7cf", "#322f20" }, { "#77767b", "#9a9996" }, "" },
   [WG_TINT_ADVICE] = { { "#fdeedd", "#42321f" }, { "#9c5a00", "#f8c76d" }, "▲" },
   [WG_TINT_ERROR] = { { "#fbdcdc", "#52252a" }, { "#c01c28", "#ff7b63" }, "✖" },
-  [WG_TINT_CURRENT] = { { "#fcf1a4", "#57501f" } },
+  [WG_TINT_CURRENT] = { { "#fcf1a4", "#453d12" } },
 };
 
 static GtkTextBuffer *
@@ -308,6 +311,20 @@ wg_code_view_get_note (WgCodeView *self, uint32_t line)
   return note == NULL ? NULL : note->tooltip->str;
 }
 
+WgValueBadges *
+wg_code_view_get_badges (WgCodeView *self)
+{
+  return self->badges;
+}
+
+static void
+wg_code_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
+{
+  GTK_TEXT_VIEW_CLASS (wg_code_view_parent_class)->snapshot_layer (view, layer, snapshot);
+  if (layer == GTK_TEXT_VIEW_LAYER_ABOVE_TEXT)
+    wg_value_badges_snapshot (WG_CODE_VIEW (view)->badges, snapshot);
+}
+
 /* Input */
 
 static uint32_t
@@ -332,9 +349,11 @@ wg_code_view_query_tooltip (GtkWidget *widget, int x G_GNUC_UNUSED, int y, gbool
                             GtkTooltip *tooltip)
 {
   WgCodeView *self = WG_CODE_VIEW (widget);
-  const char *note = wg_code_view_get_note (self, from_keyboard ? cursor_line (self) : line_at (self, y));
-  gtk_tooltip_set_text (tooltip, note);
-  return note != NULL;
+  uint32_t line = from_keyboard ? cursor_line (self) : line_at (self, y);
+  g_autofree char *values = wg_value_badges_explain (self->badges, line);
+  const char *note = wg_code_view_get_note (self, line);
+  gtk_tooltip_set_text (tooltip, note != NULL ? note : values);
+  return note != NULL || values != NULL;
 }
 
 /* The view's own gestures claim a press, so no gesture of ours would see the release. */
@@ -358,6 +377,14 @@ static void
 on_choose (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
 {
   g_signal_emit_by_name (widget, "line-chosen", cursor_line (WG_CODE_VIEW (widget)));
+}
+
+/* The highlighter makes and colours its tags as it needs them. */
+static void
+on_tag_changed (WgCodeView *self, GtkTextTag *tag)
+{
+  for (WgTint tint = 0; tint < WG_N_TINTS; tint++)
+    wg_legible_ink_adjust (tag, looks[tint].background[self->dark]);
 }
 
 static void
@@ -410,9 +437,9 @@ wg_code_view_allow_editing (WgCodeView *self, const char *language)
 {
   gtk_widget_remove_controller (GTK_WIDGET (self), g_steal_pointer (&self->reading_keys));
   add_keys (self, "<Alt>Return", "<Control>space");
-  g_object_set (self, "editable", TRUE, "auto-indent", TRUE, "indent-width", INDENT_COLUMNS,
-                "insert-spaces-instead-of-tabs", TRUE, "smart-backspace", TRUE, "smart-home-end",
-                GTK_SOURCE_SMART_HOME_END_BEFORE, NULL);
+  g_object_set (self, "editable", TRUE, "indent-width", INDENT_COLUMNS, "insert-spaces-instead-of-tabs", TRUE,
+                "smart-backspace", TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, NULL);
+  wg_indent_attach (GTK_TEXT_VIEW (self));
   set_language (self, language);
   gtk_source_buffer_set_highlight_matching_brackets (GTK_SOURCE_BUFFER (buffer_of (self)), TRUE);
 }
@@ -433,6 +460,7 @@ wg_code_view_constructed (GObject *object)
   self->revealed = gtk_text_buffer_create_mark (buffer_of (self), NULL, &start, TRUE);
   for (WgTint tint = 0; tint < WG_N_TINTS; tint++)
     self->tints[tint] = gtk_text_buffer_create_tag (buffer_of (self), NULL, NULL);
+  self->badges = wg_value_badges_new (GTK_TEXT_VIEW (self));
 
   self->figures = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "yalign", 0.5, "xpad", 3,
                                 "alignment-mode", GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, NULL);
@@ -446,9 +474,13 @@ wg_code_view_constructed (GObject *object)
 
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_text_buffer_get_tag_table (buffer_of (self)), "tag-changed",
+                           G_CALLBACK (on_tag_changed), self, G_CONNECT_SWAPPED);
   follow_style (self);
   add_controllers (self);
-  g_signal_connect_object (buffer_of (self), "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
+  /* Not just a new allocation: if the text then turned out taller, GTK 4.8 would hear of that too late for
+   * the widgets around it, and leave them blank. */
+  g_signal_connect_object (buffer_of (self), "changed", G_CALLBACK (gtk_widget_queue_resize), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -456,6 +488,7 @@ static void
 wg_code_view_dispose (GObject *object)
 {
   g_clear_handle_id (&WG_CODE_VIEW (object)->layout_source, g_source_remove);
+  g_clear_pointer (&WG_CODE_VIEW (object)->badges, wg_value_badges_free);
   G_OBJECT_CLASS (wg_code_view_parent_class)->dispose (object);
 }
 
@@ -474,6 +507,7 @@ wg_code_view_class_init (WgCodeViewClass *class)
   G_OBJECT_CLASS (class)->finalize = wg_code_view_finalize;
   GTK_WIDGET_CLASS (class)->query_tooltip = wg_code_view_query_tooltip;
   GTK_WIDGET_CLASS (class)->size_allocate = wg_code_view_size_allocate;
+  GTK_TEXT_VIEW_CLASS (class)->snapshot_layer = wg_code_view_snapshot_layer;
 
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (class), "code.choose", NULL, on_choose);
   wg_object_add_signal (class, "line-chosen", G_TYPE_UINT);

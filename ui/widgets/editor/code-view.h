@@ -2,6 +2,8 @@
  * It emits "line-chosen" (guint line) for a click on a line, or for Enter. */
 #pragma once
 
+#include "ui/widgets/editor/value-badges.h"
+
 #include <gtksourceview/gtksource.h>
 #include <stdint.h>
 
@@ -35,3 +37,6 @@ void wg_code_view_add_cost (WgCodeView *self, uint32_t line, double share, const
 void wg_code_view_clear_notes (WgCodeView *self);
 /* The text of a line's tooltip, or NULL. */
 const char *wg_code_view_get_note (WgCodeView *self, uint32_t line);
+
+/* They belong to the view, add to its tooltips, and stay when the notes are cleared. */
+WgValueBadges *wg_code_view_get_badges (WgCodeView *self);

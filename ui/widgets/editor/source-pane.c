@@ -6,12 +6,16 @@
 #include "gpu/formats/arguments.h"
 #include "ui/charts/why.h"
 #include "ui/widgets/editor/file-bar.h"
+#include "ui/widgets/editor/ptx-links.h"
 #include "ui/widgets/editor/search-bar.h"
+#include "ui/widgets/editor/source-constants.h"
 #include "ui/widgets/editor/source-notes.h"
 
 #include <glib/gi18n.h>
 
 #define NARROW_WIDTH 480
+/* In less width than this, the PTX stands under the source instead of beside it. */
+#define SIDE_BY_SIDE_WIDTH 560
 #define MAX_TAB_CHARACTERS 16
 
 struct _WgSourcePane {
@@ -22,6 +26,9 @@ struct _WgSourcePane {
   WgCodeView *included;
   GtkStackPage *included_page;
   WgCodeView *ptx;
+  GtkStackPage *ptx_page;
+  GtkPaned *halves;
+  GtkWidget *ptx_half; /* holds the PTX while that is beside the source */
   WgFileBar *file_bar;
   WgSearchBar *search_bar;
   GtkLabel *cost_caption;
@@ -68,47 +75,21 @@ is_open (WgSourcePane *self, const char *tab)
   return g_strcmp0 (gtk_stack_get_visible_child_name (self->tabs), tab) == 0;
 }
 
-/* The instructions of every function, as an array of pointers. */
-static GPtrArray *
-list_instructions (const WgKernel *kernel)
-{
-  GPtrArray *instructions = g_ptr_array_new ();
-  for (uint32_t f = 0; f < kernel->module->functions->len; f++) {
-    const WgPtxFunction *function = g_ptr_array_index (kernel->module->functions, f);
-    for (uint32_t i = 0; i < function->n_instructions; i++)
-      g_ptr_array_add (instructions, (void *) &function->instructions[i]);
-  }
-  return instructions;
-}
-
 static void
 show_ptx_lines (WgSourcePane *self)
 {
-  if (self->kernel == NULL)
-    return;
-
-  uint32_t first = 0;
-  g_autoptr (GPtrArray) instructions = list_instructions (self->kernel);
-  wg_code_view_clear_tint (self->ptx, WG_TINT_RELATED);
-  wg_code_view_clear_tint (self->ptx, WG_TINT_CURRENT);
-
-  for (uint32_t i = 0; i < instructions->len && self->current.line != 0; i++) {
-    const WgPtxInstruction *instruction = g_ptr_array_index (instructions, i);
-    if (!wg_location_is_on (instruction->location, self->current))
-      continue;
-    wg_code_view_tint (self->ptx, instruction->ptx_line, WG_TINT_RELATED);
-    first = first == 0 ? instruction->ptx_line : first;
-  }
-  wg_code_view_tint (self->ptx, self->ptx_line, WG_TINT_CURRENT);
-  wg_code_view_reveal (self->ptx, self->ptx_line != 0 ? self->ptx_line : first);
+  if (self->kernel != NULL)
+    wg_ptx_links_mark (self->ptx, self->kernel, self->current, self->ptx_line);
 }
 
-/* PTX can run to megabytes, so it is put in its view only while its tab is open. */
+/* PTX can run to megabytes, so it is put in its view only while that is shown. After an edit the last
+ * run's stays, faded like the picture, until there is another. */
 static void
 show_ptx (WgSourcePane *self)
 {
-  const WgStage *stage = matching_stage (self);
-  WgKernel *kernel = stage != NULL && is_open (self, "ptx") ? stage->run->launch->kernel : NULL;
+  const WgStage *stage = wg_playback_get_stage (wg_panel_get_playback (self));
+  gboolean is_shown = is_open (self, "ptx") || gtk_widget_get_visible (self->ptx_half);
+  WgKernel *kernel = stage != NULL && is_shown ? stage->run->launch->kernel : NULL;
   if (kernel == self->kernel)
     return;
 
@@ -154,6 +135,21 @@ show_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
                               run->report->reference_note);
   if (error != NULL && wg_source_notes_add_error (view, file, error) && view == self->source)
     gtk_stack_set_visible_child_name (self->tabs, "source");
+}
+
+/* While someone types, the badges stay where they are until the new text has been read. */
+static void
+show_constants (WgSourcePane *self)
+{
+  WgDocument *document = wg_panel_get_document (self);
+  const WgExperiment *experiment = wg_document_get_experiment (document);
+  if (self->is_ahead)
+    return;
+
+  if (experiment != NULL && g_strcmp0 (experiment->source, wg_document_get_source (document)) != 0)
+    experiment = NULL;
+  wg_source_constants_show (self->source, experiment, TRUE);
+  wg_source_constants_show (self->included, experiment, FALSE);
 }
 
 /* Tints the line in both files: code of an included file also stands for the line at which it was inlined. */
@@ -209,6 +205,7 @@ set_included_file (WgSourcePane *self, const char *name)
   gtk_stack_page_set_title (self->included_page, title);
   wg_code_view_set_code (self->included, "cuda", text);
   show_notes_in (self, self->included, name);
+  show_constants (self);
   tint_location (self, self->selected, WG_TINT_RELATED);
   tint_location (self, self->current, WG_TINT_CURRENT);
 }
@@ -351,9 +348,12 @@ on_text_changed (WgSourcePane *self)
 {
   self->is_ahead = TRUE;
   self->current = self->selected = WG_NOWHERE;
+  self->ptx_line = 0;
   wg_code_view_clear_notes (self->source);
   wg_code_view_clear_tint (self->source, WG_TINT_CURRENT);
   wg_code_view_clear_tint (self->source, WG_TINT_RELATED);
+  wg_code_view_clear_tint (self->ptx, WG_TINT_CURRENT);
+  wg_code_view_clear_tint (self->ptx, WG_TINT_RELATED);
 }
 
 static void
@@ -365,6 +365,7 @@ wg_source_pane_document_changed (WgPanel *panel, WgDocument *document)
   wg_text_normalize (text);
   gboolean was_ahead = self->is_ahead;
   self->is_ahead = g_strcmp0 (text, wg_document_get_source (document)) != 0;
+  show_constants (self);
   if (self->is_ahead == was_ahead)
     return;
 
@@ -430,17 +431,9 @@ on_included_line_chosen (WgSourcePane *self, guint line)
 static void
 on_ptx_line_chosen (WgSourcePane *self, guint ptx_line)
 {
-  if (self->kernel == NULL)
-    return;
-
-  g_autoptr (GPtrArray) instructions = list_instructions (self->kernel);
-  for (uint32_t i = 0; i < instructions->len; i++) {
-    const WgPtxInstruction *instruction = g_ptr_array_index (instructions, i);
-    if (instruction->ptx_line >= ptx_line && instruction->location.line != 0) {
-      choose (self, instruction->location);
-      return;
-    }
-  }
+  WgLocation location = self->kernel != NULL ? wg_ptx_links_find_source (self->kernel, ptx_line) : WG_NOWHERE;
+  if (location.line != 0)
+    choose (self, location);
 }
 
 static void
@@ -448,6 +441,43 @@ on_tab_changed (WgSourcePane *self)
 {
   if (gtk_widget_get_root (GTK_WIDGET (self)) != NULL)
     show_ptx (self);
+}
+
+/* Moves the PTX between its tab and its place beside the source. */
+static void
+on_ptx_half_toggled (WgSourcePane *self)
+{
+  gboolean is_beside = gtk_widget_get_visible (self->ptx_half);
+  GtkWidget *tab = gtk_stack_page_get_child (self->ptx_page);
+  if (is_beside && is_open (self, "ptx"))
+    gtk_stack_set_visible_child_name (self->tabs, "source");
+  gtk_stack_page_set_visible (self->ptx_page, !is_beside);
+  wg_widget_move (gtk_widget_get_parent (GTK_WIDGET (self->ptx)), ADW_BIN (is_beside ? self->ptx_half : tab));
+  on_tab_changed (self);
+  show_ptx_lines (self);
+}
+
+GtkWidget *
+wg_source_pane_get_ptx_half (WgSourcePane *self)
+{
+  return self->ptx_half;
+}
+
+static void
+arrange_halves (WgSourcePane *self)
+{
+  int32_t width = gtk_widget_get_width (GTK_WIDGET (self));
+  GtkOrientation orientation =
+      width < SIDE_BY_SIDE_WIDTH ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL;
+  if (width > 0 && orientation != gtk_orientable_get_orientation (GTK_ORIENTABLE (self->halves)))
+    g_object_set (self->halves, "orientation", orientation, "position-set", FALSE, NULL);
+}
+
+static void
+on_window_realized (WgSourcePane *self, GtkWidget *window)
+{
+  g_signal_connect_object (gtk_widget_get_frame_clock (window), "after-paint", G_CALLBACK (arrange_halves),
+                           self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -486,6 +516,8 @@ wg_source_pane_start_editing (WgSourcePane *self)
   wg_code_view_allow_editing (self->source, "cuda");
   g_signal_connect_object (buffer, "changed", G_CALLBACK (on_text_changed), self, G_CONNECT_SWAPPED);
   wg_file_bar_attach (self->file_bar, WG_PANEL (self), buffer);
+  g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (self)), "realize",
+                           G_CALLBACK (on_window_realized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -515,6 +547,9 @@ wg_source_pane_class_init (WgSourcePaneClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, included);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, included_page);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, ptx);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, ptx_page);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, halves);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, ptx_half);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, file_bar);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, search_bar);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, cost_caption);
@@ -522,6 +557,7 @@ wg_source_pane_class_init (WgSourcePaneClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_included_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_ptx_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_tab_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_ptx_half_toggled);
 }
 
 static void

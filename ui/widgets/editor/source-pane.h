@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (WgSourcePane, wg_source_pane, WG, SOURCE_PANE, WgPanel)
 void wg_source_pane_start_editing (WgSourcePane *self);
 /* Beside the Why chart, each line has its estimated cost, and the costliest stands in for the playhead's. */
 void wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs);
+/* While this widget is visible, the PTX stands beside the source instead of in a tab. */
+GtkWidget *wg_source_pane_get_ptx_half (WgSourcePane *self);

@@ -4,8 +4,13 @@
 struct _WgInspectorPanel {
   WgPanel parent_instance;
 
+  GtkTextView *text;
   GtkTextBuffer *buffer;
   char *shown; /* the notes' styles and texts, to tell when they change */
+
+  int32_t tallest;
+  int32_t width;      /* at which that was measured */
+  const WgView *view; /* and for which */
 };
 
 G_DEFINE_FINAL_TYPE (WgInspectorPanel, wg_inspector_panel, WG_TYPE_PANEL)
@@ -34,6 +39,10 @@ wg_inspector_panel_playback_changed (WgPanel *panel, WgPlayback *playback)
   if (stage == NULL)
     return;
 
+  if (self->view != wg_playback_get_view (playback)->view)
+    self->tallest = 0;
+  self->view = wg_playback_get_view (playback)->view;
+
   g_autoptr (GArray) notes = wg_view_describe (stage, wg_playback_get_view (playback));
   g_autofree char *before = self->shown;
   self->shown = flatten (notes);
@@ -48,6 +57,28 @@ wg_inspector_panel_playback_changed (WgPanel *panel, WgPlayback *playback)
     g_autofree char *paragraph = g_strconcat (note->text, i + 1 < notes->len ? "\n" : "", NULL);
     gtk_text_buffer_insert_with_tags_by_name (self->buffer, &end, paragraph, -1, tags[note->style], NULL);
   }
+}
+
+static void
+wg_inspector_panel_run_shown (WgPanel *panel, WgPlayback *playback G_GNUC_UNUSED)
+{
+  WG_INSPECTOR_PANEL (panel)->view = NULL;
+}
+
+int32_t
+wg_inspector_panel_measure_text (WgInspectorPanel *self)
+{
+  GtkTextIter end;
+  int32_t top;
+  int32_t height;
+  gtk_text_buffer_get_end_iter (self->buffer, &end);
+  gtk_text_view_get_line_yrange (self->text, &end, &top, &height);
+  height += top + gtk_text_view_get_top_margin (self->text) + gtk_text_view_get_bottom_margin (self->text);
+
+  int32_t width = gtk_widget_get_width (GTK_WIDGET (self));
+  self->tallest = width == self->width ? MAX (self->tallest, height) : height;
+  self->width = width;
+  return self->tallest;
 }
 
 static void
@@ -76,11 +107,13 @@ wg_inspector_panel_class_init (WgInspectorPanelClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = wg_inspector_panel_finalize;
   WG_PANEL_CLASS (class)->playback_changed_slowly = wg_inspector_panel_playback_changed;
+  WG_PANEL_CLASS (class)->run_shown = wg_inspector_panel_run_shown;
   WG_PANEL_CLASS (class)->runs_changed = wg_inspector_panel_runs_changed;
 
   gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (class),
                                                "/org/warpglass/ui/inspector-panel.ui");
   gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (class), WgInspectorPanel, buffer);
+  gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (class), WgInspectorPanel, text);
 }
 
 static void

@@ -6,6 +6,9 @@
 
 #include <glib/gi18n.h>
 
+/* What style.css puts at the top of the sidebar and under the verdict. */
+#define PADDING_PIXELS 18
+
 struct _WgFindingsPanel {
   WgPanel parent_instance;
 
@@ -13,6 +16,8 @@ struct _WgFindingsPanel {
   GtkImage *icon;
   GtkLabel *title;
   GtkLabel *detail;
+  GtkWidget *whereabouts;
+  AdwBin *list_home;
   GtkListBox *list;
   GtkWidget *output_group;
   GtkWidget *output_cut;
@@ -100,8 +105,10 @@ wg_findings_panel_runs_changed (WgPanel *panel, WgRunController *runs)
   WgReport *report = wg_run_controller_get_fresh_report (runs);
 
   gboolean waiting = wg_verdict_is_imminent (runs);
-  wg_widget_follow_staleness (self->content,
-                              &(WgRunStatus){ .outdated = waiting, .faded = waiting && status->faded });
+  WgRunStatus staleness = { .outdated = waiting, .faded = waiting && status->faded };
+  gboolean list_is_away = adw_bin_get_child (self->list_home) == NULL;
+  wg_widget_follow_staleness (self->content, &staleness);
+  wg_widget_follow_staleness (GTK_WIDGET (self->list), list_is_away ? &staleness : &(WgRunStatus){ 0 });
   if (waiting)
     return;
 
@@ -120,6 +127,49 @@ wg_findings_panel_playback_changed (WgPanel *panel, WgPlayback *playback)
   GtkListBoxRow *row;
   for (int32_t i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     wg_widget_set_css_class (GTK_WIDGET (row), "current", i == selected);
+}
+
+int32_t
+wg_findings_panel_measure_list (WgFindingsPanel *self, int32_t width)
+{
+  int32_t least_width;
+  int32_t height;
+  gtk_widget_measure (GTK_WIDGET (self->list), GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL,
+                      NULL);
+  gtk_widget_measure (GTK_WIDGET (self->list), GTK_ORIENTATION_VERTICAL, MAX (width, least_width), NULL,
+                      &height, NULL, NULL);
+  return height;
+}
+
+/* The answer is the same wherever the list is, or else it would go back and forth. */
+gboolean
+wg_findings_panel_overflows (WgFindingsPanel *self)
+{
+  GtkWidget *sidebar = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_SCROLLED_WINDOW);
+  GtkWidget *last =
+      GTK_WIDGET (gtk_widget_get_visible (GTK_WIDGET (self->detail)) ? self->detail : self->title);
+  graphene_rect_t verdict;
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->list)) || !gtk_widget_get_mapped (sidebar) ||
+      !gtk_widget_compute_bounds (last,
+                                  gtk_viewport_get_child (GTK_VIEWPORT (
+                                      gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (sidebar)))),
+                                  &verdict))
+    return FALSE;
+
+  float list_height = (float) wg_findings_panel_measure_list (self, gtk_widget_get_width (GTK_WIDGET (self)));
+  return verdict.origin.y + verdict.size.height + PADDING_PIXELS + list_height >
+         (float) gtk_widget_get_height (sidebar);
+}
+
+void
+wg_findings_panel_place_list (WgFindingsPanel *self, AdwBin *place)
+{
+  AdwBin *bin = place != NULL ? place : self->list_home;
+  if (adw_bin_get_child (bin) != NULL)
+    return;
+
+  wg_widget_move (GTK_WIDGET (self->list), bin);
+  gtk_widget_set_visible (self->whereabouts, place != NULL);
 }
 
 static void
@@ -150,6 +200,8 @@ wg_findings_panel_class_init (WgFindingsPanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, title);
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, detail);
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, list);
+  gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, list_home);
+  gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, whereabouts);
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, output_group);
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, output_cut);
   gtk_widget_class_bind_template_child (widget_class, WgFindingsPanel, output);
