@@ -87,8 +87,11 @@ wg_cost_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot *sn
   if (share < MIN_SHARE)
     return;
 
+  /* What replaces it in a current GtkSourceView is missing from 5.6. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   gtk_source_gutter_lines_get_line_yrange (lines, line_from_0,
                                            GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, &y, &height);
+  G_GNUC_END_IGNORE_DEPRECATIONS
   g_autoptr (WgScene) scene = draw_share (share, width, (float) height);
   cairo_t *cr =
       gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, (float) y, width, (float) height));
