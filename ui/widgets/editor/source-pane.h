@@ -12,3 +12,5 @@ void wg_source_pane_start_editing (WgSourcePane *self);
 void wg_source_pane_set_shows_costs (WgSourcePane *self, gboolean shows_costs);
 /* While a lesson's question is open, no line has a finding, a figure or a cost. */
 void wg_source_pane_set_hides_results (WgSourcePane *self, gboolean hides_results);
+/* While this widget is visible, the PTX stands beside the source instead of in a tab. */
+GtkWidget *wg_source_pane_get_ptx_half (WgSourcePane *self);
