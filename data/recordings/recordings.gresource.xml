@@ -37,5 +37,6 @@
     <file compressed="true">h200.16-histogram.json</file>
     <file compressed="true">h200.17-product-shapes.json</file>
     <file compressed="true">h200.18-product-trips.json</file>
+    <file compressed="true">h200.19-images.json</file>
   </gresource>
 </gresources>
