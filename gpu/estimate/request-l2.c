@@ -258,8 +258,10 @@ wg_request_go_through_caches (WgRequest *self, uint32_t array)
     sm->waiting_op = self->op;
 
   double latency_ns = trip.n_far_lines > 0 ? find_far_latency (self, &trip) : sm->ns[WG_COST_L1_LATENCY];
-  latency_ns = MAX (latency_ns, trip.ready_ns - self->at_ns) + (passes - 1) * sm->ns[WG_COST_PASS];
   if (trip.far_line != NULL)
     trip.far_line->ready_ns = (float) (self->at_ns + latency_ns);
-  return latency_ns;
+
+  /* Warps take turns here, so the one that asked first may have done so later by its clock. */
+  double others_ns = MIN (trip.ready_ns - self->at_ns, sm->ns[WG_COST_MEMORY_LATENCY]);
+  return MAX (latency_ns, others_ns) + (passes - 1) * sm->ns[WG_COST_PASS];
 }

@@ -125,12 +125,14 @@ find_footprint (const Reuse *self, uint32_t index, double n_blocks)
 
   /* Blocks whose steps take them through the array many times find there what they left of each piece before.
    */
-  double lap = span * WG_PIECE_BYTES / MAX (overlap->step_bytes, 1);
-  if (overlap->step_bytes > 0 && 2 * lap <= (double) self->grid.x)
-    pieces = MIN (pieces, own * MAX (lap, n_blocks * overlap->filling));
+  double blocks_a_lap = span * WG_PIECE_BYTES / MAX (overlap->step_bytes, 1);
+  if (overlap->step_bytes > 0 && 2 * blocks_a_lap <= (double) self->grid.x)
+    pieces = MIN (pieces, own * MAX (blocks_a_lap, n_blocks * overlap->filling));
+  else
+    blocks_a_lap = self->n_blocks;
 
   double near = MIN (overlap->near_bytes / WG_PIECE_BYTES, span);
-  double reach = near + (span - near) * n_blocks / self->n_blocks;
+  double reach = near + (span - near) * MIN (n_blocks / blocks_a_lap, 1);
 
   /* Scattered accesses come back to any part of their reach, however few of them there are at a time. */
   return self->sm->streams[index].is_scattered ? reach : MIN (pieces, reach);

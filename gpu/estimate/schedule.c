@@ -9,6 +9,8 @@
 #define MAX_PREDICATED_INSTRUCTIONS 7
 /* Those that do not hold loaded values. */
 #define OTHER_REGISTERS 12
+/* A load can put its value where its address was. */
+#define FEWEST_LOADS_AHEAD 10
 #define MAX_LOOKS_AROUND 256
 
 typedef struct {
@@ -362,7 +364,7 @@ wg_schedule_new (const WgLoops *loops, const WgHardware *hardware)
   const WgKernel *kernel = code->layout->launch->kernel;
   WgSchedule *schedule = g_new (WgSchedule, 1);
   *schedule = (WgSchedule){ g_new0 (WgOpPlan, code->ops->len), g_new0 (WgSegmentPlan, code->segments->len),
-                            MAX (kernel->registers, OTHER_REGISTERS + 4) - OTHER_REGISTERS };
+                            MAX (kernel->registers, OTHER_REGISTERS + FEWEST_LOADS_AHEAD) - OTHER_REGISTERS };
   Planner self = { schedule, loops, code, code->layout->launch, hardware->ns };
 
   for (guint i = 0; i < kernel->reach->functions->len; i++) {

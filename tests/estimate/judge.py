@@ -136,7 +136,7 @@ def plot(results: list[Result]) -> str:
     for result in results:
         colour = colours[result.launch.listed_in]
         parts.append(f'<circle cx="{x_of(result.measured_ms)}" cy="{y_of(result.estimate["ms"])}" r="4" fill="{colour}" stroke="white"/>')
-    for row, (name, label) in enumerate((("seen", "Seen while the model was made"), ("unseen", "Unseen until it was done"))):
+    for row, (name, label) in enumerate((("seen", "Seen while the model was made"), ("unseen", "Held back"))):
         parts += [
             f'<circle cx="{left + 20}" cy="{top + 22 + 22 * row}" r="4" fill="{colours[name]}"/>',
             f'<text x="{left + 34}" y="{top + 26 + 22 * row}">{label}</text>',
