@@ -185,11 +185,13 @@ try_fewer_blocks (const WgAdviser *self)
   const WgDemand *demand = self->demand;
   uint64_t n_blocks = (uint64_t) demand->blocks_per_sm * demand->launch->device->n_sms;
   if (wg_dim3_volume (demand->launch->block) <= SMALL_THREADS || demand->n_blocks < 2 * n_blocks ||
-      self->times->block_start_share < self->times->latency_share)
+      self->times->block_start_share + self->times->hot_spot_share < self->times->latency_share)
     return;
 
   g_auto (WgDemand) changed = { 0 };
   wg_demand_init_copy (&changed, demand);
+  if (wg_demand_updates_once_a_block (demand))
+    changed.hot_spot.busy_ns *= (double) n_blocks / (double) demand->n_blocks;
   regroup (self, &changed, (double) n_blocks);
   wg_adviser_offer (
       self,

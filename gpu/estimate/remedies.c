@@ -119,9 +119,17 @@ fill_lanes (const WgAdviser *self, WgWork *work)
   return TRUE;
 }
 
+gboolean
+wg_demand_updates_once_a_block (const WgDemand *self)
+{
+  return self->hot_spot.updates <= WASTEFUL * (double) self->n_blocks * self->hot_spot.n_addresses;
+}
+
 static gboolean
 combine_atomics (const WgAdviser *self, WgWork *work)
 {
+  if (work->space == WG_SPACE_GLOBAL && wg_demand_updates_once_a_block (self->demand))
+    return FALSE;
   gboolean is_hot = work->line == self->demand->ops[self->demand->hot_spot.op].line &&
                     self->demand->hot_spot.busy_ns > self->sum.busy_ns[WG_UNIT_L2];
   if (!work->is_atomic || (work->space == WG_SPACE_SHARED ? work->sum.cost <= 4 * work->sum.runs : !is_hot))

@@ -16,5 +16,9 @@ void wg_adviser_settle (const WgAdviser *self, WgDemand *changed);
 /* Keeps @remedy if @changed is faster by enough, and takes its message either way. */
 void wg_adviser_offer (const WgAdviser *self, WgRemedy remedy, const WgDemand *changed);
 
+/* Whether the blocks have added up their updates of the hot spot already, so that only fewer blocks make
+ * fewer. */
+gboolean wg_demand_updates_once_a_block (const WgDemand *self);
+
 /* remedies-launch.c */
 void wg_adviser_try_launches (const WgAdviser *self);

@@ -123,7 +123,9 @@ assert_nothing_stale_looks_fresh (const User *user)
   }
 
   if (has_verdict)
-    assert_lists_findings (findings, run->report);
+    assert_lists_findings (driver_find (findings, "list") != NULL ? findings
+                                                                  : driver_find (window, "findings_tray"),
+                           run->report);
   if (has_figures)
     assert_counts_threads (summary, run->report);
   return TRUE;

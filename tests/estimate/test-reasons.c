@@ -28,6 +28,8 @@ static const Case cases[] = {
     WG_PART_LATENCY, WG_REMEDY_LARGER_BLOCKS, WG_FINDING_SMALL_BLOCKS },
   { "one-address", "h200", "grid=4096 block=256", "atomicAdd (out, in[i]);",
     WG_PART_ATOMICS, WG_REMEDY_COMBINE_ATOMICS, WG_FINDING_ATOMIC_CONTENTION },
+  { "one-atomic-a-block", "h200", "grid=65536 block=128", "if (threadIdx.x == 0) atomicAdd (out, in[i]);",
+    WG_PART_ATOMICS, WG_REMEDY_FEWER_BLOCKS, NO_ADVICE },
   { "few-atomics", "h200", "grid=4 block=256", "if (threadIdx.x == 0) atomicAdd (out, in[i]);",
     WG_PART_LAUNCH, NO_REMEDY, NO_ADVICE },
   { "local-array", "h200", "grid=4096 block=256",
