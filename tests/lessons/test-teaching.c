@@ -157,6 +157,21 @@ test_predict_change_compare_and_put_back (void)
   driver_close (window);
 }
 
+static gboolean
+opens_export (WgWindow *window)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+  guint before = g_list_model_get_n_items (windows);
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.export", NULL);
+  if (g_list_model_get_n_items (windows) == before)
+    return FALSE;
+
+  g_autoptr (GtkWindow) dialog = g_list_model_get_item (windows, before);
+  gtk_window_destroy (dialog);
+  return TRUE;
+}
+
 static void
 test_question_hides_its_answer (void)
 {
@@ -168,6 +183,7 @@ test_question_hides_its_answer (void)
   act (window, "lesson.next");
   g_assert_true (gtk_widget_get_mapped (driver_find (window, "givens")));
   g_assert_null (wg_code_view_get_note (source, column_read_line));
+  g_assert_false (opens_export (window));
   g_assert_false (gtk_widget_get_can_target (driver_find (window, "findings_panel")));
   act (window, "view.page::timing");
   g_assert_false (gtk_widget_get_mapped (driver_find (window, "timing_page")));
@@ -175,6 +191,7 @@ test_question_hides_its_answer (void)
 
   act (window, "lesson.next");
   wg_assert_contains (wg_code_view_get_note (source, column_read_line), "32");
+  g_assert_true (opens_export (window));
   g_assert_true (gtk_widget_get_can_target (driver_find (window, "findings_panel")));
   act (window, "view.page::timing");
   g_assert_true (explains_run (window));
@@ -195,6 +212,7 @@ test_text_alone_and_a_named_pair (void)
   g_assert_true (gtk_widget_get_mapped (driver_find (driver_find (window, "lesson_page"), "GtkPicture")));
   g_assert_false (gtk_widget_get_mapped (driver_find (window, "sidebar")));
   g_assert_false (gtk_widget_get_mapped (driver_find (window, "canvas")));
+  g_assert_false (opens_export (window));
   act (window, "lesson.put-back");
 
   act (window, "lesson.next");

@@ -293,14 +293,19 @@ update_actions (WgWindow *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean has_picture = wg_run_controller_has_picture (self->runs) && !shows_timing (self);
-  gboolean can_export =
-      shows_timing (self) || (has_picture && !wg_run_controller_get_status (self->runs)->outdated);
+  const WgGuideState *guide = wg_guide_get_state (self->guide);
+  /* Behind a step of text alone lies another step's picture, whose question may not have been answered. */
+  gboolean is_hidden = wg_guide_hides_view (self->guide) ||
+                       (guide->step != NULL && wg_lesson_step_is_text_alone (guide->step));
+  gboolean can_copy = !is_hidden && (shows_timing (self) ||
+                                     (has_picture && !wg_run_controller_get_status (self->runs)->outdated));
 
   gtk_widget_action_set_enabled (widget, "win.zoom-in", has_picture);
   gtk_widget_action_set_enabled (widget, "win.zoom-out", has_picture);
   gtk_widget_action_set_enabled (widget, "win.zoom-fit", has_picture);
-  gtk_widget_action_set_enabled (widget, "win.copy-image", can_export && !wg_guide_hides_view (self->guide));
-  gtk_widget_action_set_enabled (widget, "win.export", can_export);
+  gtk_widget_action_set_enabled (widget, "win.copy-image", can_copy);
+  /* An export can hold more than the picture, such as its figures. */
+  gtk_widget_action_set_enabled (widget, "win.export", can_copy && !guide->asking);
 }
 
 static void
