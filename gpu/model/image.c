@@ -3,6 +3,9 @@
 
 /* Filters such as sharpening overshoot 1, and their images must not be taken for ones that go up to 255. */
 #define GREATEST_FRACTION 2
+/* Edge filters and plain sums make several times 1 of such an image, which is near black on a scale to 255.
+ */
+#define GREATEST_FILTERED_FRACTION 64
 
 static gboolean
 counts_channels (uint64_t count)
@@ -53,5 +56,7 @@ wg_image_of_size (const WgArray *array, uint64_t rows, uint64_t columns)
 double
 wg_image_find_white (WgElement element, double greatest)
 {
-  return wg_element_is_float (element) && greatest <= GREATEST_FRACTION ? 1 : MAX (greatest, UINT8_MAX);
+  if (!wg_element_is_float (element) || greatest > GREATEST_FILTERED_FRACTION)
+    return MAX (greatest, UINT8_MAX);
+  return greatest <= GREATEST_FRACTION ? 1 : greatest;
 }
