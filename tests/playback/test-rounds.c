@@ -200,6 +200,17 @@ test_kernels_that_rework_nothing_have_no_rounds (void)
   }
 }
 
+static void
+test_a_sum_is_not_written_as_a_product (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+
+  /* The thread's result before this one is 1, and 1 + 1 × 5 is 6 as well. */
+  show_go (show, 2, 0.95);
+  show_draw (show);
+  g_assert_true (show_find_label (show, "1 + 5 = 6") != NULL || show_find_label (show, "5 + 1 = 6") != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,5 +230,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rounds/every-arrow-joins-two-cells", test_every_arrow_joins_two_cells);
   g_test_add_func ("/rounds/kernels-that-rework-nothing-have-no-rounds",
                    test_kernels_that_rework_nothing_have_no_rounds);
+  g_test_add_func ("/rounds/a-sum-is-not-written-as-a-product", test_a_sum_is_not_written_as_a_product);
   return g_test_run ();
 }

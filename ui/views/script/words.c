@@ -194,24 +194,42 @@ is_close (double a, double b)
   return fabs (a - b) <= ROUNDING * MAX (fabs (a), fabs (b));
 }
 
-/* 2 + 2 is also 2 × 2, and then @source_line has to tell them apart. */
+/* Whether @pattern occurs where @source_line works on values: not in a comment, a subscript, the head of a
+ * loop or a branch, or a scaling by a number. */
+static gboolean
+computes_with (const char *source_line, const char *pattern)
+{
+  g_autoptr (GRegex) others = g_regex_new ("//.*|/\\*.*?\\*/|(\\[(?:[^][]|(?1))*+\\])|"
+                                           "\\b(?:for|while|if)\\s*(\\((?:[^()]|(?2))*+\\))|\\+\\+|--|->|"
+                                           "\\b\\d[\\w.]*\\s*\\*|\\*\\s*\\.?\\d",
+                                           0, 0, NULL);
+  g_autofree char *valid = g_utf8_make_valid (source_line, -1);
+  g_autofree char *code = g_regex_replace_literal (others, valid, -1, 0, " ", 0, NULL);
+
+  return code != NULL && g_regex_match_simple (pattern, code, 0, 0);
+}
+
+/* Numbers can fit by chance: 1 + 5 is also 1 + 1 × 5. So an operation is written only if @source_line has it
+ * too. */
 static char *
 explain (Number result, Number before, const Number *operands, uint32_t count, const char *source_line)
 {
   Number a = operands[0];
   Number b = operands[1];
-  gboolean is_sum = count == 2 && is_close (a.value + b.value, result.value);
-  gboolean is_product = count == 2 && is_close (a.value * b.value, result.value) &&
-                        (!is_sum || strchr (source_line, '*') != NULL);
+  gboolean adds = computes_with (source_line, "\\+|fmaf?(_r.)?\\s*\\(");
+  gboolean multiplies = computes_with (source_line, "[\\w)]\\s*\\*|fmaf?(_r.)?\\s*\\(");
+  gboolean is_sum = count == 2 && adds && is_close (a.value + b.value, result.value);
+  gboolean is_product = count == 2 && multiplies && is_close (a.value * b.value, result.value);
+  gboolean is_bracketed_sum = is_sum && computes_with (source_line, "\\([^()]*\\+");
 
-  if (count == 2 && before.text != NULL && is_close (before.value + a.value * b.value, result.value) &&
-      (!is_sum || strchr (source_line, '*') != NULL))
+  if (count == 2 && adds && multiplies && !is_bracketed_sum && before.text != NULL &&
+      is_close (before.value + a.value * b.value, result.value))
     return g_strdup_printf ("%s + %s × %s = %s", before.text, a.text, b.text, result.text);
   if (is_sum != is_product)
     return g_strdup_printf ("%s %s %s = %s", a.text, is_sum ? "+" : "×", b.text, result.text);
-  if (count == 2 && is_close (a.value - b.value, result.value))
+  if (count == 2 && is_close (a.value - b.value, result.value) && computes_with (source_line, "-"))
     return g_strdup_printf ("%s − %s = %s", a.text, b.text, result.text);
-  if (count == 1 && before.text != NULL && is_close (before.value + a.value, result.value))
+  if (count == 1 && adds && before.text != NULL && is_close (before.value + a.value, result.value))
     return g_strdup_printf ("%s + %s = %s", before.text, a.text, result.text);
   if (count >= 2)
     return g_strdup_printf ("%s, %s → %s", a.text, b.text, result.text);
