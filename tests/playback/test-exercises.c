@@ -221,6 +221,23 @@ test_a_long_sum_is_seen_to_grow (void)
   g_assert_nonnull (show_find_label (show, "3000001 + 1 × 1 = 3000002"));
 }
 
+static void
+test_constant_memory_is_not_called_global (void)
+{
+  g_autoptr (Show) show = show_source ("__constant__ int F[2];\n"
+                                       "__global__ void k(int *out) {\n"
+                                       "  int v = F[threadIdx.x];\n"
+                                       "  __syncthreads();\n"
+                                       "  out[threadIdx.x] = v * v;\n"
+                                       "}\n"
+                                       "// launch: grid=1 block=2\n"
+                                       "// args: out=i32[2]:out F=i32[2]:iota\n",
+                                       &wg_tiles_view);
+
+  show_go (show, 0, 0.2);
+  show_assert_caption (show, "2 threads read from F[], in constant memory.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -240,5 +257,7 @@ main (int argc, char **argv)
   g_test_add_func ("/exercises/a-part-of-a-vector-is-named-as-the-source",
                    test_a_part_of_a_vector_is_named_as_the_source);
   g_test_add_func ("/exercises/a-long-sum-is-seen-to-grow", test_a_long_sum_is_seen_to_grow);
+  g_test_add_func ("/exercises/constant-memory-is-not-called-global",
+                   test_constant_memory_is_not_called_global);
   return g_test_run ();
 }

@@ -14,6 +14,7 @@ typedef struct {
   gboolean reads_more;            /* and a third */
   gboolean reads_global;
   gboolean reads_shared;
+  gboolean reads_constant;
   uint32_t n_reads;
   uint32_t readers;
 } Summary;
@@ -32,7 +33,8 @@ summarise_statement (const WgScript *script, const WgScriptStep *playing)
       continue;
     }
     summary.readers = MAX (summary.readers, step->lanes);
-    summary.reads_global |= !wg_script_is_shared (script, step->array);
+    summary.reads_global |= wg_script_array (script, step->array)->space == WG_SPACE_GLOBAL;
+    summary.reads_constant |= wg_script_array (script, step->array)->space == WG_SPACE_CONSTANT;
     summary.reads_shared |= wg_script_is_shared (script, step->array);
     summary.n_reads++;
     if (summary.first_read == NULL)
@@ -164,8 +166,13 @@ tell_reads (GString *text, const WgScript *script, const Summary *summary)
                                      "%u threads read from %s, and hold what they read in registers for now.",
                                      count),
                            count, from);
-  else if (summary->reads_global && summary->reads_shared)
+  else if (summary->reads_global + summary->reads_shared + summary->reads_constant > 1)
     wg_words_add_sentence (text, ngettext ("%u thread works with %s.", "%u threads work with %s.", count),
+                           count, from);
+  else if (summary->reads_constant)
+    wg_words_add_sentence (text,
+                           ngettext ("%u thread reads from %s, in constant memory.",
+                                     "%u threads read from %s, in constant memory.", count),
                            count, from);
   else if (summary->reads_global)
     wg_words_add_sentence (text,
