@@ -211,6 +211,35 @@ test_a_sum_is_not_written_as_a_product (void)
   g_assert_true (show_find_label (show, "1 + 5 = 6") != NULL || show_find_label (show, "5 + 1 = 6") != NULL);
 }
 
+static void
+test_a_loop_on_one_line_names_its_rounds (void)
+{
+  g_autoptr (Show) show =
+      show_source ("__global__ void k(int *out) {\n"
+                   "  __shared__ int s[4];\n"
+                   "  int t = threadIdx.x;\n"
+                   "  s[t] = t;\n"
+                   "  for (int d = 1; d < 4; d *= 2) { __syncthreads(); int i = (t + 1) * 2 * d - 1; "
+                   "if (i < 4) s[i] += s[i - d]; }\n"
+                   "  __syncthreads();\n"
+                   "  out[t] = s[t];\n"
+                   "}\n"
+                   "// launch: grid=1 block=4\n"
+                   "// args: out=i32[4]:out\n",
+                   &wg_tiles_view);
+
+  assert_names (show, "fill, d = 1, d = 2, store");
+}
+
+static void
+test_the_bar_names_a_round_that_ends_in_a_store (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+
+  show->scene = wg_timeline_draw (show->stage, &show->state, &(WgViewport){ 1280, 40, 1 });
+  g_assert_nonnull (show_find_label (show, "step = 4, store"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -231,5 +260,8 @@ main (int argc, char **argv)
   g_test_add_func ("/rounds/kernels-that-rework-nothing-have-no-rounds",
                    test_kernels_that_rework_nothing_have_no_rounds);
   g_test_add_func ("/rounds/a-sum-is-not-written-as-a-product", test_a_sum_is_not_written_as_a_product);
+  g_test_add_func ("/rounds/a-loop-on-one-line-names-its-rounds", test_a_loop_on_one_line_names_its_rounds);
+  g_test_add_func ("/rounds/the-bar-names-a-round-that-ends-in-a-store",
+                   test_the_bar_names_a_round_that_ends_in_a_store);
   return g_test_run ();
 }

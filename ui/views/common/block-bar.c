@@ -64,18 +64,33 @@ draw_runs (WgBar *bar, const WgScript *script)
   return TRUE;
 }
 
+/* A round in shared memory may share its phase with a load or a store, as in "stride = 1, store". */
+static char *
+name_round_phase (const WgScript *script, const WgRound *round, const char *more, WgRole roles)
+{
+  WgRole others = wg_script_is_shared (script, round->array) ? roles & ~(WG_ROLE_USE | WG_ROLE_FILL) : 0;
+  g_autofree char *before = wg_words_roles (others & ~WG_ROLE_STORE);
+  g_autofree char *after = wg_words_roles (WG_ROLE_STORE);
+  GString *name = g_string_new (NULL);
+
+  if (others & ~WG_ROLE_STORE)
+    g_string_append_printf (name, "%s, ", before);
+  g_string_append_printf (name, "%s%s", round->name, more);
+  if (others & WG_ROLE_STORE)
+    g_string_append_printf (name, ", %s", after);
+  return g_string_free (name, FALSE);
+}
+
 static void
 draw_phase (WgBar *bar, const WgScript *script, uint32_t phase)
 {
   WgRole roles = wg_script_phase (script, phase)->roles;
   const WgRound *round = script->rounds != NULL ? wg_rounds_find_rework (script->rounds, phase) : NULL;
-  /* A round in a phase that also loads or stores is only a part of it. */
-  gboolean is_round = round != NULL && (roles == WG_ROLE_USE || roles == WG_ROLE_FILL ||
-                                        !wg_script_is_shared (script, round->array));
-  const char *more = is_round && wg_rounds_has_next_in_phase (script->rounds, round) ? "…" : "";
-  g_autofree char *name = is_round ? g_strconcat (round->name, more, NULL) : wg_words_roles (roles);
+  const char *more = round != NULL && wg_rounds_has_next_in_phase (script->rounds, round) ? "…" : "";
+  g_autofree char *name =
+      round != NULL ? name_round_phase (script, round, more, roles) : wg_words_roles (roles);
   g_autofree char *short_name =
-      is_round ? g_strconcat (round->short_name, more, NULL) : wg_words_roles (main_role (roles));
+      round != NULL ? g_strconcat (round->short_name, more, NULL) : wg_words_roles (main_role (roles));
   double start = wg_script_position (script, phase, 0);
   double middle = wg_script_position (script, phase, wg_script_work_end (script, phase));
   double end = wg_script_position (script, phase, 1);

@@ -136,8 +136,10 @@ find_variable (const WgScript *script, WgLocation store)
     is_in_loop = !g_str_equal (code, rest);
     g_string_prepend (body, rest);
   }
-  /* A loop that has closed again is not this store's. */
-  g_autofree char *unclosed = replace ("(\\{(?:[^{}]|(?1))*+\\})", body->str, "}");
+  /* A loop that has closed again is not this store's, unless it closes after the store, at the end of its
+   * line. */
+  g_autofree char *up_to_store = replace ("[\\s}]+$", body->str, "");
+  g_autofree char *unclosed = replace ("(\\{(?:[^{}]|(?1))*+\\})", up_to_store, "}");
   if (!is_in_loop || g_strchug (unclosed)[0] == '}')
     return NULL;
 
