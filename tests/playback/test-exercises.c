@@ -238,6 +238,22 @@ test_constant_memory_is_not_called_global (void)
   show_assert_caption (show, "2 threads read from F[], in constant memory.");
 }
 
+static void
+test_an_image_has_rows_columns_and_channels (void)
+{
+  g_autoptr (Show) show = show_source ("__global__ void k(unsigned char *image) {\n"
+                                       "  image[3 * threadIdx.x] = 0;\n"
+                                       "}\n"
+                                       "// launch: grid=1 block=32\n"
+                                       "// args: image=u8[16,16,3]:picture\n",
+                                       &wg_memory_view);
+
+  show->viewport = (WgViewport){ 1280, 720, 1 };
+  go_and_draw (show, 0, 0.5);
+  g_assert_nonnull (show_find_label (show, "channel"));
+  g_assert_null (show_find_label (show, "slice"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -259,5 +275,7 @@ main (int argc, char **argv)
   g_test_add_func ("/exercises/a-long-sum-is-seen-to-grow", test_a_long_sum_is_seen_to_grow);
   g_test_add_func ("/exercises/constant-memory-is-not-called-global",
                    test_constant_memory_is_not_called_global);
+  g_test_add_func ("/exercises/an-image-has-rows-columns-and-channels",
+                   test_an_image_has_rows_columns_and_channels);
   return g_test_run ();
 }

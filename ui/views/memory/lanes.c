@@ -133,11 +133,27 @@ wg_diagram_measure_indices (const WgDiagram *self, float width)
                                               : 0;
 }
 
+static const char *
+name_axis (const WgDiagram *self, uint32_t axis)
+{
+  const WgLaunch *launch = self->script->launch;
+  uint32_t array = self->access.event->array;
+  uint32_t rank = self->access.array->rank;
+  WgImage image =
+      rank == 3 && array < launch->n_buffers ? wg_launch_find_image (launch, array) : (WgImage){ 0 };
+  const char *of_pixels[] = { _ ("row"), _ ("column"), _ ("channel") };
+  const char *of_planes[] = { _ ("channel"), _ ("row"), _ ("column") };
+  const char *of_others[] = { _ ("slice"), _ ("row"), rank == 1 ? _ ("index") : _ ("column") };
+
+  if (image.channels == 0)
+    return of_others[axis];
+  return image.channel_step == 1 ? of_pixels[axis] : of_planes[axis];
+}
+
 void
 wg_diagram_draw_indices (WgDiagram *self)
 {
   const WgArray *array = self->access.array;
-  const char *names[] = { _ ("slice"), _ ("row"), array->rank == 1 ? _ ("index") : _ ("column") };
   uint64_t stride = 1;
   if (!index_fits (self, MAX (MAX (array->shape[0], array->shape[1]), array->shape[2]) - 1,
                    self->lanes.width))
@@ -146,7 +162,7 @@ wg_diagram_draw_indices (WgDiagram *self)
   for (uint32_t axis = 3; axis-- > 3 - array->rank; stride *= array->shape[axis]) {
     float y = self->lanes.y - ((float) (2 - axis) + 0.6F) * self->sheet->small_size * INDEX_LINE;
 
-    wg_diagram_add_side_label (self, names[axis], y);
+    wg_diagram_add_side_label (self, name_axis (self, axis), y);
     WG_FOR_EACH_LANE (lane, self->access.served) {
       uint64_t element = (uint64_t) wg_event_element (self->script, self->access.event, lane, 0);
       const char *text =

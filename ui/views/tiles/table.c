@@ -13,6 +13,9 @@
 #define SMALLEST_HEAD_CELL 12.0F
 #define EARLIER_OPACITY 0.6
 #define LATER_OPACITY 0.28
+/* Thin lines fade sooner on a dark ground. */
+#define DARK_EARLIER_OPACITY 0.8
+#define DARK_LATER_OPACITY 0.58
 
 typedef enum {
   LOOK_UNUSED,
@@ -55,6 +58,14 @@ choose_look (const WgTable *self, const WgTiles *tiles, uint32_t round, const Wg
              : LOOK_UNUSED;
 }
 
+static gboolean
+is_dark (const WgPalette *palette)
+{
+  const WgColour black = 0xFF000000;
+
+  return wg_colour_contrast (palette->background, black) < wg_colour_contrast (palette->text, black);
+}
+
 static WgCell
 make_cell (const WgTiles *tiles, Look look, WgColour hue, WgRect rect)
 {
@@ -75,8 +86,9 @@ make_cell (const WgTiles *tiles, Look look, WgColour hue, WgRect rect)
   if (look == LOOK_EARLIER || look == LOOK_NOW)
     cell.fill =
         wg_tiles_shade (tiles, hue, look == LOOK_NOW ? palette->tint + 0.14 : WG_SHADE_EARLIER + 0.06);
+  /* The dark style's hues are too middling for either ink. */
   if (look == LOOK_FOLLOWED)
-    cell.fill = hue;
+    cell.fill = is_dark (palette) ? wg_colour_mix (hue, palette->text, 0.5) : hue;
   return cell;
 }
 
@@ -185,7 +197,9 @@ draw_arrows (const WgTable *self, WgTiles *tiles, uint32_t row)
 {
   const WgRound *round = wg_rounds_get (self->rounds, row);
   WgColour text = tiles->sheet->palette->text;
-  double opacity = row == self->current ? 1 : (row < self->current ? EARLIER_OPACITY : LATER_OPACITY);
+  double earlier = is_dark (tiles->sheet->palette) ? DARK_EARLIER_OPACITY : EARLIER_OPACITY;
+  double later = is_dark (tiles->sheet->palette) ? DARK_LATER_OPACITY : LATER_OPACITY;
+  double opacity = row == self->current ? 1 : (row < self->current ? earlier : later);
   WgColour colour = wg_colour_fade (wg_colour_mix (hue_of (tiles, round), text, 0.2), opacity);
   float latest_xs[3] = { -INFINITY, -INFINITY, -INFINITY };
 
