@@ -12,9 +12,7 @@ typedef struct {
   const WgScriptStep *first_read; /* NULL if it only writes */
   uint32_t other_array;           /* a second that it reads, or WG_NO_ARRAY */
   gboolean reads_more;            /* and a third */
-  gboolean reads_global;
-  gboolean reads_shared;
-  gboolean reads_constant;
+  uint32_t spaces_read;           /* a bit for each WgSpace */
   uint32_t n_reads;
   uint32_t readers;
 } Summary;
@@ -33,9 +31,7 @@ summarise_statement (const WgScript *script, const WgScriptStep *playing)
       continue;
     }
     summary.readers = MAX (summary.readers, step->lanes);
-    summary.reads_global |= wg_script_array (script, step->array)->space == WG_SPACE_GLOBAL;
-    summary.reads_constant |= wg_script_array (script, step->array)->space == WG_SPACE_CONSTANT;
-    summary.reads_shared |= wg_script_is_shared (script, step->array);
+    summary.spaces_read |= 1U << wg_script_array (script, step->array)->space;
     summary.n_reads++;
     if (summary.first_read == NULL)
       summary.first_read = step;
@@ -166,23 +162,23 @@ tell_reads (GString *text, const WgScript *script, const Summary *summary)
                                      "%u threads read from %s, and hold what they read in registers for now.",
                                      count),
                            count, from);
-  else if (summary->reads_global + summary->reads_shared + summary->reads_constant > 1)
-    wg_words_add_sentence (text, ngettext ("%u thread works with %s.", "%u threads work with %s.", count),
-                           count, from);
-  else if (summary->reads_constant)
+  else if (summary->spaces_read == 1U << WG_SPACE_CONSTANT)
     wg_words_add_sentence (text,
                            ngettext ("%u thread reads from %s, in constant memory.",
                                      "%u threads read from %s, in constant memory.", count),
                            count, from);
-  else if (summary->reads_global)
+  else if (summary->spaces_read == 1U << WG_SPACE_GLOBAL)
     wg_words_add_sentence (text,
                            ngettext ("%u thread reads from %s, straight from global memory.",
                                      "%u threads read from %s, straight from global memory.", count),
                            count, from);
-  else
+  else if (summary->spaces_read == 1U << WG_SPACE_SHARED)
     wg_words_add_sentence (text,
                            ngettext ("%u thread works with %s, in shared memory.",
                                      "%u threads work with %s, in shared memory.", count),
+                           count, from);
+  else
+    wg_words_add_sentence (text, ngettext ("%u thread works with %s.", "%u threads work with %s.", count),
                            count, from);
 }
 
