@@ -240,6 +240,26 @@ test_the_bar_names_a_round_that_ends_in_a_store (void)
   g_assert_nonnull (show_find_label (show, "step = 4, store"));
 }
 
+static void
+test_the_followed_value_stands_out_in_the_dark (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+  uint32_t n_found = 0;
+
+  show->viewport = (WgViewport){ 1280, 720, 1, .dark = TRUE };
+  show_go (show, 2, 0.95);
+  const GArray *items = show_draw (show)->items;
+  /* A value is drawn straight after its cell. Only the followed thread's is both 6 and in dark ink. */
+  for (uint32_t i = 1; i < items->len; i++) {
+    const WgItem *item = &g_array_index (items, WgItem, i);
+
+    n_found += item->kind == WG_ITEM_LABEL && g_str_equal (item->label.text, "6") &&
+               item[-1].kind == WG_ITEM_CELL && wg_colour_contrast (item[-1].cell.fill, 0xFF000000) > 10 &&
+               wg_colour_contrast (item[-1].cell.fill, item->label.colour) >= 7;
+  }
+  g_assert_cmpuint (n_found, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -263,5 +283,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rounds/a-loop-on-one-line-names-its-rounds", test_a_loop_on_one_line_names_its_rounds);
   g_test_add_func ("/rounds/the-bar-names-a-round-that-ends-in-a-store",
                    test_the_bar_names_a_round_that_ends_in_a_store);
+  g_test_add_func ("/rounds/the-followed-value-stands-out-in-the-dark",
+                   test_the_followed_value_stands_out_in_the_dark);
   return g_test_run ();
 }
