@@ -200,6 +200,66 @@ test_kernels_that_rework_nothing_have_no_rounds (void)
   }
 }
 
+static void
+test_a_sum_is_not_written_as_a_product (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+
+  /* The thread's result before this one is 1, and 1 + 1 × 5 is 6 as well. */
+  show_go (show, 2, 0.95);
+  show_draw (show);
+  g_assert_true (show_find_label (show, "1 + 5 = 6") != NULL || show_find_label (show, "5 + 1 = 6") != NULL);
+}
+
+static void
+test_a_loop_on_one_line_names_its_rounds (void)
+{
+  g_autoptr (Show) show =
+      show_source ("__global__ void k(int *out) {\n"
+                   "  __shared__ int s[4];\n"
+                   "  int t = threadIdx.x;\n"
+                   "  s[t] = t;\n"
+                   "  for (int d = 1; d < 4; d *= 2) { __syncthreads(); int i = (t + 1) * 2 * d - 1; "
+                   "if (i < 4) s[i] += s[i - d]; }\n"
+                   "  __syncthreads();\n"
+                   "  out[t] = s[t];\n"
+                   "}\n"
+                   "// launch: grid=1 block=4\n"
+                   "// args: out=i32[4]:out\n",
+                   &wg_tiles_view);
+
+  assert_names (show, "fill, d = 1, d = 2, store");
+}
+
+static void
+test_the_bar_names_a_round_that_ends_in_a_store (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+
+  show->scene = wg_timeline_draw (show->stage, &show->state, &(WgViewport){ 1280, 40, 1 });
+  g_assert_nonnull (show_find_label (show, "step = 4, store"));
+}
+
+static void
+test_the_followed_value_stands_out_in_the_dark (void)
+{
+  g_autoptr (Show) show = show_kernel ("reduce-pairs");
+  uint32_t n_found = 0;
+
+  show->viewport = (WgViewport){ 1280, 720, 1, .dark = TRUE };
+  show_go (show, 2, 0.95);
+  const GArray *items = show_draw (show)->items;
+  /* A value is drawn straight after its cell. Only the followed thread's is both 6 and in dark ink. */
+  for (uint32_t i = 1; i < items->len; i++) {
+    const WgItem *item = &g_array_index (items, WgItem, i);
+
+    n_found += item->kind == WG_ITEM_LABEL && g_str_equal (item->label.text, "6") &&
+               item[-1].kind == WG_ITEM_CELL && wg_colour_contrast (item[-1].cell.fill, 0xFF000000) > 10 &&
+               wg_colour_contrast (item[-1].cell.fill, item->label.colour) >= 7;
+  }
+  g_assert_cmpuint (n_found, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,5 +279,11 @@ main (int argc, char **argv)
   g_test_add_func ("/rounds/every-arrow-joins-two-cells", test_every_arrow_joins_two_cells);
   g_test_add_func ("/rounds/kernels-that-rework-nothing-have-no-rounds",
                    test_kernels_that_rework_nothing_have_no_rounds);
+  g_test_add_func ("/rounds/a-sum-is-not-written-as-a-product", test_a_sum_is_not_written_as_a_product);
+  g_test_add_func ("/rounds/a-loop-on-one-line-names-its-rounds", test_a_loop_on_one_line_names_its_rounds);
+  g_test_add_func ("/rounds/the-bar-names-a-round-that-ends-in-a-store",
+                   test_the_bar_names_a_round_that_ends_in_a_store);
+  g_test_add_func ("/rounds/the-followed-value-stands-out-in-the-dark",
+                   test_the_followed_value_stands_out_in_the_dark);
   return g_test_run ();
 }
