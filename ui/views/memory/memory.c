@@ -121,8 +121,11 @@ draw_matrix_and_sectors (WgDiagram *self, WgRect frame, WgRect picture)
   WgRect sectors = picture;
 
   if (stacks) {
-    matrix.height =
-        MAX (frame.height - LEAST_SECTORS_HEIGHT * sheet->text_size, frame.height / 3) * self->zoom;
+    /* A tall frame can spare the sectors enough for the lanes' indices. */
+    float roomy = ceilf (ROOMY_DIAGRAM * sheet->text_size + wg_diagram_subheading_height (sheet)) + 1;
+    float kept = roomy <= frame.height / 3 ? roomy : LEAST_SECTORS_HEIGHT * sheet->text_size;
+
+    matrix.height = MAX (frame.height - kept, frame.height / 3) * self->zoom;
     matrix.height = MIN (matrix.height, wg_diagram_measure_matrix_height (self, matrix));
     sectors.y += matrix.height;
     sectors.height -= matrix.height;
