@@ -85,10 +85,13 @@ assert_is_of_options (const WgRun *run, const WgSetup *setup)
                    setup->profile == NULL ? WG_DEFAULT_DEVICE : setup->profile->id);
 }
 
+/* A long list moves from the sidebar to the tray under the source. */
 static void
-assert_lists_findings (GtkWidget *findings, const WgReport *report)
+assert_lists_findings (WgWindow *window, const WgReport *report)
 {
-  GtkListBox *list = GTK_LIST_BOX (driver_find (findings, "list"));
+  GtkWidget *in_tray = driver_find (driver_find (window, "findings_tray"), "list");
+  GtkListBox *list = GTK_LIST_BOX (
+      in_tray != NULL ? in_tray : driver_find (driver_find (window, "WgFindingsPanel"), "list"));
   g_assert_null (gtk_list_box_get_row_at_index (list, (int32_t) report->findings->len));
   for (guint i = 0; i < report->findings->len; i++)
     g_assert_true (driver_shows (list, g_array_index (report->findings, WgFinding, i).message));
@@ -123,9 +126,7 @@ assert_nothing_stale_looks_fresh (const User *user)
   }
 
   if (has_verdict)
-    assert_lists_findings (driver_find (findings, "list") != NULL ? findings
-                                                                  : driver_find (window, "findings_tray"),
-                           run->report);
+    assert_lists_findings (window, run->report);
   if (has_figures)
     assert_counts_threads (summary, run->report);
   return TRUE;
@@ -201,6 +202,6 @@ assert_a_second_run_agrees (const User *user)
   g_autoptr (WgRun) run = run_inputs (user->window, charted);
   g_assert_true (wg_report_same_experiment (charted, run->report));
   g_assert_cmpmem (&charted->counters, sizeof (WgCounters), &run->report->counters, sizeof (WgCounters));
-  assert_lists_findings (driver_find (user->window, "WgFindingsPanel"), run->report);
+  assert_lists_findings (user->window, run->report);
   return TRUE;
 }
