@@ -72,7 +72,7 @@ wg_job_is_slow (const WgJob *self)
 void
 wg_job_send_preview (const WgJob *self)
 {
-  if (self->options->preview == NULL)
+  if (self->options->preview == NULL || g_cancellable_is_cancelled (self->cancellable))
     return;
   g_autoptr (WgRun) run = make_run (self);
   self->options->preview (run, self->options->run.user_data);
