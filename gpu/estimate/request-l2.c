@@ -205,7 +205,7 @@ count (const WgRequest *self, const Trip *trip, gboolean is_in_no_order)
   WgFigures *sum = self->sum;
   double bytes = weight * self->bytes * wg_lanes_count (self->lanes);
   sum->cost += weight * trip->n_sectors;
-  sum->fewest += weight * ceil ((double) trip->n_words / SECTOR_WORDS);
+  sum->fewest += weight * ceil ((double) trip->n_words * WG_BANK_BYTES / WG_SECTOR_BYTES);
   sum->touches += weight * (trip->moved.touches + trip->moved.refetches);
   sum->bytes.threads += bytes;
   sum->bytes.l1 += weight * trip->n_sectors * WG_SECTOR_BYTES;

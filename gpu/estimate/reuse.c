@@ -92,7 +92,8 @@ find_span (const Reuse *self, uint32_t index)
   if (is_local (self, index))
     return self->streams[index].touches / self->n_blocks * self->wave;
   const WgStream *stream = &self->sm->streams[index];
-  double bytes = (double) self->sm->code->layout->places[index / 2].bytes;
+  uint64_t place_bytes = self->sm->code->layout->places[index / 2].bytes;
+  double bytes = (double) place_bytes;
   if (self->has_ends && stream->highest > stream->lowest)
     bytes = MIN (bytes, (double) (stream->highest - stream->lowest));
   return ceil (bytes / WG_PIECE_BYTES);
