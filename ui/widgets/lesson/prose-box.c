@@ -17,12 +17,22 @@ make_text (const char *markup)
   return GTK_WIDGET (label);
 }
 
+static GdkTexture *
+make_texture (GdkPixbuf *pixels)
+{
+  g_autoptr (GBytes) bytes = gdk_pixbuf_read_pixel_bytes (pixels);
+
+  return gdk_memory_texture_new (gdk_pixbuf_get_width (pixels), gdk_pixbuf_get_height (pixels),
+                                 gdk_pixbuf_get_has_alpha (pixels) ? GDK_MEMORY_R8G8B8A8 : GDK_MEMORY_R8G8B8,
+                                 bytes, (gsize) gdk_pixbuf_get_rowstride (pixels));
+}
+
 /* A picture asks for its own size, so clamps hold it to less. */
 static GtkWidget *
 make_image (const WgProseBlock *block, int32_t max_height)
 {
   GdkPixbuf *pixels = block->image->pixels;
-  g_autoptr (GdkTexture) texture = gdk_texture_new_for_pixbuf (pixels);
+  g_autoptr (GdkTexture) texture = make_texture (pixels);
   GtkWidget *picture = gtk_picture_new_for_paintable (GDK_PAINTABLE (texture));
   int32_t height = CLAMP (max_height, 1, gdk_pixbuf_get_height (pixels));
   int32_t width = MAX (1, gdk_pixbuf_get_width (pixels) * height / gdk_pixbuf_get_height (pixels));
