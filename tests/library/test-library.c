@@ -121,11 +121,11 @@ check_right (const WgReport *report, const char *how)
 }
 
 static void
-check_advice (const WgReport *report, WgFindingKind expected, const char *how)
+check_advice (const WgReport *report, WgFindingKind expected, WgFindingKind allowed, const char *how)
 {
   for (guint i = 0; i < report->findings->len; i++) {
     const WgFinding *finding = &g_array_index (report->findings, WgFinding, i);
-    if (finding->kind != expected)
+    if (finding->kind != expected && finding->kind != allowed)
       g_test_fail_printf ("%s, line %u: %s", how, finding->locations[0].line, finding->message);
   }
   if (expected != NO_ADVICE && !wg_report_has_finding (report, expected))
@@ -201,12 +201,16 @@ test_gets_only_its_own_advice (const void *data)
 {
   const Lesson *lesson = data;
   g_autoptr (WgRun) small_run = wg_test_run (lesson->name, NULL);
-  check_advice (small_run->report, lesson->advice, "at the small size");
+  /* A block that is small enough to draw may be too small to be fast. */
+  check_advice (small_run->report, lesson->advice, WG_FINDING_SMALL_BLOCKS, "at the small size");
 
+  /* Large tiles on a size that the simulator can finish make too few blocks for a GPU, and are rightly told
+   * so. */
   g_auto (WgSettings) settings = settings_with (ROUND);
   settings.large = TRUE;
   g_autoptr (WgRun) tuned_run = wg_test_run (lesson->name, &settings);
-  check_advice (tuned_run->report, lesson->advice, "with the large size's tiles and block");
+  check_advice (tuned_run->report, lesson->advice, WG_FINDING_FEW_BLOCKS,
+                "with the large size's tiles and block");
 }
 
 static void
