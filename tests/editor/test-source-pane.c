@@ -310,11 +310,8 @@ test_the_first_enter_leaves_the_source_in_sight (void)
     driver_xdotool (window, "key End Return");
     g_assert_true (driver_shows (window, "Copy of"));
 
-    g_autoptr (GdkPaintable) drawn = gtk_widget_paintable_new (typist_get_view (window));
-    GtkSnapshot *snapshot = gtk_snapshot_new ();
-    gdk_paintable_snapshot (drawn, snapshot, 100, 100);
-    g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
-    g_assert_nonnull (node);
+    g_autoptr (GskRenderNode) node = driver_wait_for_drawing (typist_get_view (window));
+    g_assert_cmpint (gsk_render_node_get_node_type (node), !=, GSK_NOT_A_RENDER_NODE);
     driver_xdotool (window, "key ctrl+z");
   }
   driver_xdotool (window, "mousemove 2000 1200");

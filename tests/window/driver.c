@@ -270,18 +270,33 @@ driver_find_label (WgWindow *window, const char *text)
   return NULL;
 }
 
+/* NULL between a request to draw the widget again and the frame that does so. */
+static GskRenderNode *
+take_drawing (GtkWidget *widget)
+{
+  float scale = (float) gtk_widget_get_scale_factor (widget);
+  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (widget);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  gtk_snapshot_scale (snapshot, scale, scale);
+  gdk_paintable_snapshot (paintable, snapshot, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
+  return gtk_snapshot_free_to_node (snapshot);
+}
+
+GskRenderNode *
+driver_wait_for_drawing (GtkWidget *widget)
+{
+  GskRenderNode *node = NULL;
+  WAIT_UNTIL (node != NULL || (node = take_drawing (widget)) != NULL);
+  return node;
+}
+
 cairo_surface_t *
 driver_photograph (GtkWidget *widget)
 {
+  g_autoptr (GskRenderNode) node = driver_wait_for_drawing (widget);
   int32_t scale = gtk_widget_get_scale_factor (widget);
   int32_t width = gtk_widget_get_width (widget);
   int32_t height = gtk_widget_get_height (widget);
-
-  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (widget);
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
-  gtk_snapshot_scale (snapshot, (float) scale, (float) scale);
-  gdk_paintable_snapshot (paintable, snapshot, width, height);
-  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
 
   GskRenderer *renderer = gtk_native_get_renderer (gtk_widget_get_native (widget));
   g_autoptr (GdkTexture) texture = gsk_renderer_render_texture (

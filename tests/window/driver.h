@@ -70,7 +70,9 @@ gboolean driver_shows (void *root, const char *text);
 /* The canvas's label that reads just @text, or NULL. */
 const WgLabel *driver_find_label (WgWindow *window, const char *text);
 
-/* The device pixels that GTK draws for @widget, as an ARGB32 image. */
+/* What GTK draws for @widget. The test fails if that stays empty. */
+GskRenderNode *driver_wait_for_drawing (GtkWidget *widget);
+/* The same in device pixels, as an ARGB32 image. */
 cairo_surface_t *driver_photograph (GtkWidget *widget);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
