@@ -80,6 +80,84 @@ test_a_product_keeps_its_cross_on_a_slide (void)
   }
 }
 
+/* The cells that are on show of an array. */
+static const WgHit *
+find_pane (const Show *show, uint32_t array)
+{
+  for (uint32_t i = 0; i < show->scene->hits->len; i++) {
+    const WgHit *hit = &g_array_index (show->scene->hits, WgHit, i);
+
+    if (hit->target.kind == WG_PICK_ELEMENT && hit->target.array == array)
+      return hit;
+  }
+  g_assert_not_reached ();
+}
+
+/* a shows the rows of c, level with them, and b shows its columns, above them. */
+static void
+assert_cross (const Show *show)
+{
+  const WgHit *a = find_pane (show, A);
+  const WgHit *b = find_pane (show, B);
+  const WgHit *c = find_pane (show, C);
+
+  g_assert_cmpuint ((uint64_t) a->target.element / a->stride, ==, (uint64_t) c->target.element / c->stride);
+  g_assert_cmpuint (a->rows, ==, c->rows);
+  g_assert_cmpfloat_with_epsilon (a->rect.y, c->rect.y, 0.01);
+  g_assert_cmpfloat_with_epsilon (a->rect.height, c->rect.height, 0.01);
+  g_assert_cmpfloat (a->rect.x + a->rect.width, <, c->rect.x);
+
+  g_assert_cmpuint ((uint64_t) b->target.element % b->stride, ==, (uint64_t) c->target.element % c->stride);
+  g_assert_cmpuint (b->columns, ==, c->columns);
+  g_assert_cmpfloat_with_epsilon (b->rect.x, c->rect.x, 0.01);
+  g_assert_cmpfloat_with_epsilon (b->rect.width, c->rect.width, 0.01);
+  g_assert_cmpfloat (b->rect.y + b->rect.height, <, c->rect.y);
+}
+
+static void
+test_a_product_with_large_tiles_has_its_cross_too (void)
+{
+  const char *paths[] = { "resources/kernels/matmul-warp-tiles.cu", "resources/kernels/matmul-vector.cu",
+                          "resources/kernels/matmul-registers.cu",
+                          "tests/playback/kernels/product-patches.cu" };
+  const WgViewport viewports[] = { { 1200, 900, 1 }, { 1280, 720, 1 }, { 700, 620, 1 }, { 500, 800, 1 } };
+
+  for (uint32_t i = 0; i < G_N_ELEMENTS (paths); i++) {
+    g_autoptr (Show) show = show_file (paths[i], &wg_tiles_view);
+
+    /* This thread loads from other rows and columns than those of its results. */
+    select_thread (show, 0, 13);
+    for (uint32_t j = 0; j < G_N_ELEMENTS (viewports); j++) {
+      show->viewport = viewports[j];
+      for (uint32_t moment = 0; moment <= 4; moment++) {
+        wg_timeline_seek (show->stage, &show->state, moment / 4.0);
+        show_settle (show);
+        show_draw (show);
+        assert_cross (show);
+      }
+    }
+  }
+}
+
+/* Thread 200 loads b[6][32], but its results start at c[96][64]. */
+static void
+test_a_cross_goes_with_the_results_unless_an_input_is_selected (void)
+{
+  g_autoptr (Show) show = show_file ("tests/playback/kernels/product-patches.cu", &wg_tiles_view);
+
+  select_thread (show, 0, 200);
+  show_go (show, 0, 0.5);
+  show_draw (show);
+  g_assert_cmpfloat_with_epsilon (show_find_element (show, B, 64).x,
+                                  show_find_element (show, C, 96 * 128 + 64).x, 0.01);
+
+  show->state.selection.array = B;
+  show->state.selection.element = 6 * 128 + 32;
+  show_draw (show);
+  g_assert_cmpfloat_with_epsilon (show_find_element (show, B, 6 * 128 + 32).x,
+                                  show_find_element (show, C, 96 * 128 + 32).x, 0.01);
+}
+
 static void
 test_an_arrow_from_a_thread_goes_with_it_to_the_barrier (void)
 {
@@ -564,6 +642,10 @@ main (int argc, char **argv)
   g_test_add_func ("/tiles/an-element-flies-from-its-source-to-its-cell",
                    test_an_element_flies_from_its_source_to_its_cell);
   g_test_add_func ("/tiles/a-product-keeps-its-cross-on-a-slide", test_a_product_keeps_its_cross_on_a_slide);
+  g_test_add_func ("/tiles/a-product-with-large-tiles-has-its-cross-too",
+                   test_a_product_with_large_tiles_has_its_cross_too);
+  g_test_add_func ("/tiles/a-cross-goes-with-the-results-unless-an-input-is-selected",
+                   test_a_cross_goes_with_the_results_unless_an_input_is_selected);
   g_test_add_func ("/tiles/an-arrow-from-a-thread-goes-with-it-to-the-barrier",
                    test_an_arrow_from_a_thread_goes_with_it_to_the_barrier);
   g_test_add_func ("/tiles/threads-gather-at-the-barrier", test_threads_gather_at_the_barrier);

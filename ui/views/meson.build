@@ -67,6 +67,7 @@ picture_sources += files(
   'script/words.c',
   'tiles/arrays.c',
   'tiles/buffers.c',
+  'tiles/cross.c',
   'tiles/followed.c',
   'tiles/labels.c',
   'tiles/layout.c',

@@ -13,13 +13,17 @@
 #define BUFFER_SHARE 0.7
 /* A large product's rows and columns show only in its overviews, so those start larger. */
 #define PRODUCT_OVERVIEW_GROWTH 0.35F
+/* The most of a cross's width or height that the panel in its corner should take. */
+#define LARGEST_CORNER 0.7F
 
 typedef enum {
-  PLAN_ACROSS,  /* inputs, the panel and outputs from left to right */
-  PLAN_DOWN,    /* or from top to bottom */
-  PLAN_ABOVE,   /* the panel above the buffers */
-  PLAN_BESIDE,  /* or beside them */
-  PLAN_PRODUCT, /* the output under one input and beside the other, as on a blackboard */
+  PLAN_ACROSS,      /* inputs, the panel and outputs from left to right */
+  PLAN_DOWN,        /* or from top to bottom */
+  PLAN_ABOVE,       /* the panel above the buffers */
+  PLAN_BESIDE,      /* or beside them */
+  PLAN_IN_CROSS,    /* a product's cross, with the panel in its free corner */
+  PLAN_ABOVE_CROSS, /* for a panel that is too large for the corner */
+  PLAN_BESIDE_CROSS,
   N_PLANS,
 } PlanKind;
 
@@ -30,6 +34,12 @@ typedef struct {
   gboolean stacks_panel;
   gboolean stacks_buffers;
 } Plan;
+
+static gboolean
+has_cross (Plan plan)
+{
+  return plan.kind == PLAN_IN_CROSS || plan.kind == PLAN_ABOVE_CROSS || plan.kind == PLAN_BESIDE_CROSS;
+}
 
 float
 wg_tiles_title_height (const WgTiles *self)
@@ -64,53 +74,7 @@ wg_tiles_choose_panes (WgTiles *self)
     }
   }
   self->threads = (WgPane){ TRUE, WG_NO_ARRAY, self->sheet->palette->dim };
-}
-
-static gboolean
-spans_alike (const WgArrayUse *a, const WgArrayUse *b, uint32_t axis)
-{
-  return a->whole.first[axis] == b->whole.first[axis] && a->whole.last[axis] == b->whole.last[axis];
-}
-
-/* Whether the block reads whole rows of @left and whole columns of @upper, where they cross in @output. */
-static gboolean
-is_product (const WgScript *script, uint32_t left, uint32_t upper, uint32_t output)
-{
-  const WgArray *a = wg_script_array (script, left);
-  const WgArray *b = wg_script_array (script, upper);
-  const WgArray *c = wg_script_array (script, output);
-  const WgArrayUse *usages = script->usages;
-
-  return a->rank == 2 && b->rank == 2 && c->rank == 2 && a->shape[1] == c->shape[1] &&
-         b->shape[2] == c->shape[2] && a->shape[2] == b->shape[1] &&
-         spans_alike (&usages[left], &usages[output], 1) &&
-         spans_alike (&usages[upper], &usages[output], 2) &&
-         usages[left].whole.last[2] - usages[left].whole.first[2] + 1 == a->shape[2] &&
-         usages[upper].whole.last[1] - usages[upper].whole.first[1] + 1 == b->shape[1];
-}
-
-gboolean
-wg_tiles_is_product (const WgTiles *self)
-{
-  uint32_t arrays[3];
-  uint32_t count = 0;
-
-  for (uint32_t array = 0; array < self->script->launch->n_arrays; array++) {
-    if (!self->panes[array].is_shown || wg_script_is_shared (self->script, array))
-      continue;
-    if (count == G_N_ELEMENTS (arrays))
-      return FALSE;
-    arrays[count++] = array;
-  }
-  for (uint32_t i = 0; count == 3 && i < 3; i++) {
-    uint32_t a = arrays[(i + 1) % 3];
-    uint32_t b = arrays[(i + 2) % 3];
-
-    if (self->script->usages[arrays[i]].writes > 0 &&
-        (is_product (self->script, a, b, arrays[i]) || is_product (self->script, b, a, arrays[i])))
-      return TRUE;
-  }
-  return FALSE;
+  self->cross = wg_tiles_find_cross (self);
 }
 
 static WgTreeNode *
@@ -125,7 +89,7 @@ add_node (WgTree *tree, WgTreeNodeKind kind)
 static void
 add_child (WgTreeNode *parent, WgTreeNode *child)
 {
-  if (child->kind == WG_NODE_PANE || child->n_children > 0)
+  if (child->kind == WG_NODE_PANE || child->kind == WG_NODE_BLANK || child->n_children > 0)
     parent->children[parent->n_children++] = child;
 }
 
@@ -164,19 +128,34 @@ is_output (const WgScript *script, uint32_t array)
 }
 
 static void
+shape_panes (WgTiles *tiles, Plan plan)
+{
+  const WgScript *script = tiles->script;
+  uint32_t longest_side = (uint32_t) CLAMP (MIN (tiles->frame.width, tiles->frame.height) / 9, 28, 64);
+
+  for (uint32_t array = 0; array < script->launch->n_arrays; array++) {
+    WgPane *pane = &tiles->panes[array];
+    if (!pane->is_shown)
+      continue;
+
+    pane->has_overview_on_left = has_cross (plan) && pane == tiles->cross.left;
+    wg_pane_shape_array (pane, script, wg_script_is_shared (script, array) ? plan.wrap : plan.buffer_wrap,
+                         longest_side);
+  }
+  if (has_cross (plan))
+    wg_cross_match_shapes (tiles->cross);
+}
+
+static void
 sort_panes (WgTree *tree, Plan plan, WgTreeNode *inputs, WgTreeNode *panel, WgTreeNode *outputs)
 {
   WgTiles *tiles = tree->tiles;
   const WgScript *script = tiles->script;
-  uint32_t longest_side = (uint32_t) CLAMP (MIN (tiles->frame.width, tiles->frame.height) / 9, 28, 64);
 
   for (uint32_t array = 0; array < script->launch->n_arrays; array++) {
     if (!tiles->panes[array].is_shown)
       continue;
 
-    tiles->panes[array].has_overview_on_left = FALSE;
-    wg_pane_shape_array (&tiles->panes[array], script,
-                         wg_script_is_shared (script, array) ? plan.wrap : plan.buffer_wrap, longest_side);
     WgTreeNode *group =
         wg_script_is_shared (script, array) ? panel : (is_output (script, array) ? outputs : inputs);
     add_child (group, add_pane (tree, &tiles->panes[array]));
@@ -197,38 +176,48 @@ sort_panes (WgTree *tree, Plan plan, WgTreeNode *inputs, WgTreeNode *panel, WgTr
   cap_weights (outputs, weight);
 }
 
-static gboolean
-build_product (WgTree *tree, WgTreeNode *inputs, WgTreeNode *panel, WgTreeNode *outputs)
+static WgTreeNode *
+find_node (WgTree *tree, const WgPane *pane)
 {
-  if (inputs->n_children != 2 || outputs->n_children != 1)
-    return FALSE;
+  WgTreeNode *node = tree->nodes;
 
-  for (uint32_t i = 0; i < 2; i++) {
-    WgTreeNode *left = inputs->children[i];
-    WgTreeNode *upper = inputs->children[1 - i];
-    if (!is_product (tree->tiles->script, left->pane->array, upper->pane->array,
-                     outputs->children[0]->pane->array))
-      continue;
+  while (node->pane != pane)
+    node++;
+  return node;
+}
 
-    double weight = least_weight (inputs, least_weight (outputs, 1));
-    cap_weights (inputs, weight);
-    cap_weights (outputs, weight);
-    left->pane->has_overview_on_left = TRUE;
-    tree->overview_growth = PRODUCT_OVERVIEW_GROWTH;
-    tree->root = add_node (tree, WG_NODE_SQUARE);
-    add_child (tree->root, panel);
-    add_child (tree->root, upper);
-    add_child (tree->root, left);
-    add_child (tree->root, outputs->children[0]);
-    return TRUE;
-  }
-  return FALSE;
+/* The three matrices get one size of cell. */
+static void
+build_cross (WgTree *tree, Plan plan, WgTreeNode *panel)
+{
+  WgCross cross = tree->tiles->cross;
+  WgTreeNode *upper = find_node (tree, cross.upper);
+  WgTreeNode *left = find_node (tree, cross.left);
+  WgTreeNode *output = find_node (tree, cross.output);
+  WgTreeNode *square = add_node (tree, WG_NODE_SQUARE);
+
+  upper->weight = left->weight = output->weight = MIN (MIN (upper->weight, left->weight), output->weight);
+  tree->overview_growth = PRODUCT_OVERVIEW_GROWTH;
+  add_child (square, plan.kind == PLAN_IN_CROSS ? panel : add_node (tree, WG_NODE_BLANK));
+  add_child (square, upper);
+  add_child (square, left);
+  add_child (square, output);
+  tree->root = square;
+  if (plan.kind == PLAN_IN_CROSS)
+    return;
+
+  tree->root = add_node (tree, plan.kind == PLAN_BESIDE_CROSS ? WG_NODE_ROW : WG_NODE_COLUMN);
+  add_child (tree->root, panel);
+  add_child (tree->root, square);
 }
 
 /* FALSE if the plan does not suit the kernel. */
 static gboolean
 build (WgTree *tree, Plan plan)
 {
+  if (has_cross (plan) && tree->tiles->cross.output == NULL)
+    return FALSE;
+
   tree->n_nodes = 0;
   tree->overview_growth = 0;
   WgTreeNode *inputs = add_node (tree, plan.stacks_buffers ? WG_NODE_COLUMN : WG_NODE_ROW);
@@ -236,9 +225,12 @@ build (WgTree *tree, Plan plan)
   WgTreeNode *outputs = add_node (tree, inputs->kind);
 
   panel->is_panel = TRUE;
+  shape_panes (tree->tiles, plan);
   sort_panes (tree, plan, inputs, panel, outputs);
-  if (plan.kind == PLAN_PRODUCT)
-    return build_product (tree, inputs, panel, outputs);
+  if (has_cross (plan)) {
+    build_cross (tree, plan, panel);
+    return TRUE;
+  }
 
   tree->root =
       add_node (tree, plan.kind == PLAN_ACROSS || plan.kind == PLAN_BESIDE ? WG_NODE_ROW : WG_NODE_COLUMN);
@@ -257,12 +249,21 @@ build (WgTree *tree, Plan plan)
   return TRUE;
 }
 
+/* Whether the panel in the corner of @square leaves only a margin for the matrices. */
+static gboolean
+overfills_corner (const WgTreeNode *square)
+{
+  const WgTreeNode *panel = square->children[0];
+
+  return panel->width > LARGEST_CORNER * square->width || panel->height > LARGEST_CORNER * square->height;
+}
+
 /* Higher is better. It is the mean size of the cells, in which shared memory's count most. Plans get a bonus
  * if they read in the order in which data moves, and if their wrapped rows are long and of one length. */
 static double
 score (const WgTree *tree, Plan plan)
 {
-  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 3 };
+  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 3, 2.4, 2.4 };
   const double shared_weight = 3;
   double sum = 0;
   double total_weight = 0;
@@ -279,10 +280,8 @@ score (const WgTree *tree, Plan plan)
     has_shared_close_up |= is_shared && pane->is_close_up;
   }
 
-  /* Beside a very wide panel, a product's buffers would have only a margin; and shared arrays that need
-   * close-ups are too large for a corner. */
-  gboolean is_cramped = plan.kind == PLAN_PRODUCT &&
-                        (has_shared_close_up || tree->root->children[0]->width > 0.7F * tree->root->width);
+  /* Shared arrays that need close-ups are too large for a corner. */
+  gboolean is_cramped = plan.kind == PLAN_IN_CROSS && (has_shared_close_up || overfills_corner (tree->root));
   return exp (sum / total_weight) * (is_cramped ? 0.5 : bonuses[plan.kind]) * pow (plan.wrap, 0.12) *
          (plan.stacks_panel ? 0.93 : 1) * (plan.wrap == plan.buffer_wrap ? 1 : 0.98);
 }
@@ -323,8 +322,10 @@ void
 wg_tiles_lay_out (WgTiles *self)
 {
   WgTree tree = { .tiles = self };
+  Plan plan = choose_plan (&tree);
 
-  build (&tree, choose_plan (&tree));
+  self->is_crossed = has_cross (plan);
+  build (&tree, plan);
   wg_tree_fit (&tree);
   wg_tree_place (&tree);
 }

@@ -38,6 +38,13 @@ typedef struct {
   uint64_t bits;
 } WgFlyingCell;
 
+/* The panes of a product of two matrices. All are NULL if the block works out something else. */
+typedef struct {
+  WgPane *left;  /* its rows are the output's */
+  WgPane *upper; /* its columns are the output's */
+  WgPane *output;
+} WgCross;
+
 typedef struct WgTable WgTable;
 
 typedef struct {
@@ -49,6 +56,8 @@ typedef struct {
 
   WgPane *panes; /* for each of the launch's arrays */
   gboolean has_shared;
+  WgCross cross;
+  gboolean is_crossed;  /* the layout has put the product's panes in a cross */
   const WgTable *table; /* NULL while the panes are shown */
   gboolean has_track;   /* the threads are in the footer; otherwise they are in the panel */
   WgPane threads;
@@ -70,10 +79,16 @@ typedef struct {
 
 /* layout.c: chooses the arrays to show, and then arranges them in the frame. */
 void wg_tiles_choose_panes (WgTiles *self);
-/* Whether the block multiplies two matrices, which are then laid out as a cross. */
-gboolean wg_tiles_is_product (const WgTiles *self);
 void wg_tiles_lay_out (WgTiles *self);
 float wg_tiles_title_height (const WgTiles *self);
+
+/* cross.c */
+WgCross wg_tiles_find_cross (const WgTiles *self);
+/* Gives the inputs' panes as many rows, or columns, as the output's has. */
+void wg_cross_match_shapes (WgCross self);
+/* Moves the inputs' close-ups to the output's rows and columns. If one of them shows @leading_array, it stays
+ * where it is and the output's moves instead. */
+void wg_cross_line_up (WgCross self, uint32_t leading_array);
 
 /* arrays.c */
 void wg_tiles_draw_array (WgTiles *self, const WgPane *pane);

@@ -96,18 +96,28 @@ draw_table (WgTiles *self, WgTable *table)
   wg_tiles_draw_mistakes (self);
 }
 
+/* In a cross they go with the output, unless a mistake or the selection is in one of the inputs. */
+static void
+aim_close_ups (WgTiles *self)
+{
+  for (uint32_t array = 0; array < self->script->launch->n_arrays; array++)
+    wg_pane_aim (&self->panes[array], self->script, &self->cursor);
+  if (self->is_crossed)
+    wg_cross_line_up (self->cross,
+                      self->mistake != NULL ? self->mistake->array : self->state->selection.array);
+}
+
 static void
 draw_panes (WgTiles *self)
 {
   WgSheet *sheet = self->sheet;
   uint32_t n_arrays = self->script->launch->n_arrays;
   gboolean is_beside = sheet->area.width > WIDE_ASPECT * sheet->area.height &&
-                       sheet->area.width > 3 * MARGIN_WIDTH * sheet->small_size && wg_tiles_is_product (self);
+                       sheet->area.width > 3 * MARGIN_WIDTH * sheet->small_size && self->cross.output != NULL;
   WgRect footer = take_footer (self, is_beside);
 
   wg_tiles_lay_out (self);
-  for (uint32_t array = 0; array < n_arrays; array++)
-    wg_pane_aim (&self->panes[array], self->script, &self->cursor);
+  aim_close_ups (self);
   wg_tiles_mark_reads (self);
   wg_tiles_place_tags (self);
   if (is_beside)

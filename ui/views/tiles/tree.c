@@ -253,8 +253,10 @@ place_square (WgTree *tree, WgTreeNode *node, WgRect room)
 {
   WgTreeNode **children = node->children;
   float gap = gap_of (tree, node);
-  float across = widen_gap (tree, node, room.width - node->width, 1);
-  float down = widen_gap (tree, node, room.height - node->height, 1);
+  /* Without the panel, nothing flies between its corners. */
+  gboolean is_tight = children[0]->kind == WG_NODE_BLANK;
+  float across = is_tight ? gap : widen_gap (tree, node, room.width - node->width, 1);
+  float down = is_tight ? gap : widen_gap (tree, node, room.height - node->height, 1);
   float left_width = MAX (children[0]->width, children[2]->width);
   float top_height = MAX (children[0]->height, children[1]->height);
   float x = room.x + (room.width - node->width - across + gap) / 2;
@@ -321,7 +323,7 @@ place (WgTree *tree, WgTreeNode *node, WgRect room)
     place_pane (node, room);
   else if (node->kind == WG_NODE_SQUARE)
     place_square (tree, node, room);
-  else
+  else if (node->kind != WG_NODE_BLANK)
     place_line (tree, node, room);
 }
 

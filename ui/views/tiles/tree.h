@@ -10,6 +10,7 @@ typedef enum {
   WG_NODE_ROW,
   WG_NODE_COLUMN,
   WG_NODE_SQUARE, /* four children: two above, two below */
+  WG_NODE_BLANK,  /* a corner of a square that is left free */
 } WgTreeNodeKind;
 
 typedef struct WgTreeNode {
