@@ -219,9 +219,8 @@ show_read_element (const Show *self, uint32_t array, int64_t element)
   return NULL;
 }
 
-/* Its box without the blank above and below the letters. */
-static WgRect
-ink_of (const WgLabel *label)
+WgRect
+show_measure_ink (const WgLabel *label)
 {
   WgRect bounds = wg_font_label_bounds (label);
 
@@ -236,13 +235,13 @@ show_assert_legible (const Show *self)
     if (label == NULL)
       continue;
 
-    WgRect ink = ink_of (label);
+    WgRect ink = show_measure_ink (label);
     if (ink.x < 0 || ink.y < 0 || ink.x + ink.width > self->scene->width ||
         ink.y + ink.height > self->scene->height)
       g_test_fail_printf ("%s: “%s” is cut off", self->run->report->name, label->text);
     for (uint32_t other = 0; other < i; other++) {
       WgRect overlap = label_at (self, other) != NULL
-                           ? wg_rect_intersect (ink, ink_of (label_at (self, other)))
+                           ? wg_rect_intersect (ink, show_measure_ink (label_at (self, other)))
                            : (WgRect){ 0 };
 
       if (overlap.width > 0 && overlap.height > 0)

@@ -42,6 +42,8 @@ WgPoint show_find_target (const Show *self, WgPickKind kind, uint32_t number);
 float show_distance (WgPoint a, WgPoint b);
 /* The label in the middle of an element's cell, or NULL. */
 const char *show_read_element (const Show *self, uint32_t array, int64_t element);
+/* A label's box without the blank above and below the letters. */
+WgRect show_measure_ink (const WgLabel *label);
 /* Fails if a label is cut off by the scene's edge, or lies on another. */
 void show_assert_legible (const Show *self);
 

@@ -75,6 +75,7 @@ picture_sources += files(
   'tiles/marks.c',
   'tiles/mistakes.c',
   'tiles/motion.c',
+  'tiles/overlap.c',
   'tiles/pane.c',
   'tiles/table-layout.c',
   'tiles/table.c',

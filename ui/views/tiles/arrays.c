@@ -48,9 +48,8 @@ wg_tiles_later_cell (const WgTiles *self, WgRect rect, WgColour hue)
 static void
 draw_value (WgTiles *self, const WgCell *cell, uint32_t array, uint64_t bits, gboolean is_stale)
 {
-  if (!wg_tiles_is_covered (self, cell->rect, 0))
-    wg_tiles_draw_value (self, cell->rect, wg_script_value_type (self->script, array, bits), bits,
-                         is_stale ? self->sheet->palette->dim : wg_colour_ink (cell->fill));
+  wg_tiles_draw_value (self, cell, wg_script_value_type (self->script, array, bits), bits,
+                       is_stale ? self->sheet->palette->dim : wg_colour_ink (cell->fill));
 }
 
 static gboolean

@@ -246,9 +246,8 @@ label_overview (WgTiles *self, const WgPane *pane)
     label.at = (WgPoint){ whole.x - 7, wg_rect_centre (whole).y };
     label.align = 1;
   }
-  if ((!wg_pane_is_flat (pane) || wg_pane_has_numbers (pane)) &&
-      !wg_tiles_is_covered (self, wg_rect_inset (wg_font_label_bounds (&label), -2), 0))
-    wg_scene_add_label (self->sheet->scene, label);
+  if (!wg_pane_is_flat (pane) || wg_pane_has_numbers (pane))
+    wg_tiles_add_backed_label (self, label, wg_tiles_ground (self, pane));
 }
 
 void

@@ -10,7 +10,8 @@ add_text (WgTiles *self, WgRect room, uint32_t row, const char *text, WgFont fon
   WgPoint at = { room.x, room.y + room.height * ((float) row + 0.5F) / 3 };
 
   size = MAX (wg_font_fit (text, size, font, room.width), size - 3);
-  wg_scene_add_label (self->sheet->scene, (WgLabel){ text, at, 0, size, room.width + 2, font, colour });
+  wg_tiles_add_backed_label (self, (WgLabel){ text, at, 0, size, room.width + 2, font, colour },
+                             self->sheet->palette->background);
 }
 
 /* How many of the followed thread's results have been worked out by the playhead. */

@@ -3,28 +3,15 @@
 
 #include <glib/gi18n.h>
 
-#define BACKDROP_OPACITY 0.88
 /* In heights of an index: a smaller cell has room only for its value. */
 #define SMALLEST_NUMBERED_CELL 3.8F
 
-void
-wg_tiles_add_title (WgTiles *self, WgLabel label, WgColour ground)
+WgColour
+wg_tiles_ground (const WgTiles *self, const WgPane *pane)
 {
-  WgRect bounds = wg_font_label_bounds (&label);
-  WgCell backdrop = { .rect = { bounds.x - 2, label.at.y - label.size * 0.55F, bounds.width + 4,
-                                label.size * 1.1F },
-                      .radius = 3,
-                      .fill = wg_colour_fade (ground, BACKDROP_OPACITY) };
+  gboolean is_in_panel = pane->array == WG_NO_ARRAY || wg_script_is_shared (self->script, pane->array);
 
-  wg_scene_add_label (self->sheet->scene, label);
-  g_array_append_val (self->backdrops, backdrop);
-}
-
-void
-wg_tiles_draw_backdrops (WgTiles *self)
-{
-  for (uint32_t i = 0; i < self->backdrops->len; i++)
-    wg_scene_add_cell (self->sheet->scene, g_array_index (self->backdrops, WgCell, i));
+  return is_in_panel ? self->sheet->palette->panel : self->sheet->palette->background;
 }
 
 /* The index of each wrapped row's first element, or of each slice, as often as there is room. */
@@ -47,8 +34,7 @@ wg_tiles_number_rows (WgTiles *self, const WgPane *pane, WgPaneBox visible)
                    wg_rect_centre (wg_pane_box_rect (pane, (WgPaneBox){ row, 0, row, 0 })).y };
     WgLabel label = { text, at, 1, size, 0, WG_FONT_PLAIN, self->sheet->palette->dim };
 
-    if (!wg_tiles_is_covered (self, wg_rect_inset (wg_font_label_bounds (&label), -2), 0))
-      wg_scene_add_label (self->sheet->scene, label);
+    wg_tiles_add_backed_label (self, label, wg_tiles_ground (self, pane));
   }
 }
 
@@ -72,18 +58,8 @@ wg_tiles_number_cells (WgTiles *self, const WgPane *pane, WgPaneBox visible)
                       wg_pane_get_mark (pane, 0, column) == WG_MARK_FOLLOWED ? wg_colour_ink (pane->hue)
                                                                              : palette->text };
 
-    if (!wg_tiles_is_covered (self, wg_rect_inset (wg_font_label_bounds (&label), -2), 0))
-      wg_scene_add_label (self->sheet->scene, label);
+    wg_tiles_add_bare_label (self, label);
   }
-}
-
-static gboolean
-is_under_tag (const WgTiles *self, const WgLabel *label)
-{
-  for (uint32_t i = 0; i < self->n_tags; i++)
-    if (wg_rect_overlaps (wg_font_label_bounds (label), self->tags[i].rect))
-      return TRUE;
-  return FALSE;
 }
 
 /* The name, and then the first of @details that fits @rect. */
@@ -91,8 +67,7 @@ static void
 draw_name (WgTiles *self, const WgPane *pane, WgRect rect, const char *const *details)
 {
   const WgSheet *sheet = self->sheet;
-  WgColour ground =
-      wg_script_is_shared (self->script, pane->array) ? sheet->palette->panel : sheet->palette->background;
+  WgColour ground = wg_tiles_ground (self, pane);
   WgLabel label = { wg_script_array (self->script, pane->array)->name,
                     { rect.x, wg_rect_centre (rect).y },
                     0,
@@ -102,15 +77,12 @@ draw_name (WgTiles *self, const WgPane *pane, WgRect rect, const char *const *de
                     sheet->palette->text };
   WgPoint after = { rect.x + wg_font_label_bounds (&label).width + sheet->small_size / 2, label.at.y + 1 };
 
-  if (!is_under_tag (self, &label))
-    wg_tiles_add_title (self, label, ground);
+  wg_tiles_add_backed_label (self, label, ground);
   for (; *details != NULL; details++) {
     label = (WgLabel){ *details, after, 0, sheet->small_size, 0, WG_FONT_PLAIN, sheet->palette->dim };
-    if (after.x + wg_font_label_bounds (&label).width > rect.x + rect.width || is_under_tag (self, &label))
-      continue;
-
-    wg_tiles_add_title (self, label, ground);
-    return;
+    if (after.x + wg_font_label_bounds (&label).width <= rect.x + rect.width &&
+        wg_tiles_add_backed_label (self, label, ground))
+      return;
   }
 }
 

@@ -263,7 +263,7 @@ overfills_corner (const WgTreeNode *square)
 static double
 score (const WgTree *tree, Plan plan)
 {
-  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 3, 2.4, 2.4 };
+  static const double bonuses[N_PLANS] = { 1.16, 1.12, 1, 1, 3, 2.2, 2.4 };
   const double shared_weight = 3;
   double sum = 0;
   double total_weight = 0;

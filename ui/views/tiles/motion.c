@@ -234,17 +234,25 @@ draw_path (WgTiles *self, const Flight *flight, double opacity)
     ends[i] = blend_points (ends[i], bend, MIN (radii[i] / length, 0.6F));
   }
 
+  /* A title would hide the head, so that goes on into the rim of the cell. */
+  WgPoint middle = { ends[1].x - heading.x * head / 2, ends[1].y - heading.y * head / 2 };
+  if (wg_tiles_is_behind_backdrop (self, (WgRect){ middle.x - head / 2, middle.y - head / 2, head, head })) {
+    float further = MIN (head, flight->to.width / 4);
+
+    ends[1] = (WgPoint){ ends[1].x + heading.x * further, ends[1].y + heading.y * further };
+  }
+
   WgColour colour = wg_colour_fade (wg_colour_mix (flight->hue, self->sheet->palette->text, 0.45), opacity);
   WgPoint neck = { ends[1].x - heading.x * head, ends[1].y - heading.y * head };
   WgPoint wing = { heading.y * head * 0.45F, -heading.x * head * 0.45F };
-  wg_scene_add_curve (self->sheet->scene, (WgCurve){ { ends[0], blend_points (ends[0], bend, 2.0F / 3),
-                                                       blend_points (neck, bend, 2.0F / 3), neck },
-                                                     1.5F,
-                                                     colour });
+  wg_tiles_add_curve (self, (WgCurve){ { ends[0], blend_points (ends[0], bend, 2.0F / 3),
+                                         blend_points (neck, bend, 2.0F / 3), neck },
+                                       1.5F,
+                                       colour });
   WgPolygon tip = {
     { { neck.x + wing.x, neck.y + wing.y }, { neck.x - wing.x, neck.y - wing.y }, ends[1], ends[1] }, colour
   };
-  g_array_append_val (self->arrowheads, tip);
+  wg_scene_add_polygon (self->sheet->scene, tip);
 }
 
 /* Around the cells of the followed thread's access. FALSE if they are not on show. */

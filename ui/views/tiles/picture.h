@@ -69,8 +69,8 @@ typedef struct {
   gboolean shows_unloaded;  /* among the cells drawn so far */
   gboolean shows_padding;
   GArray *flying_cells; /* of WgFlyingCell */
-  GArray *backdrops;    /* of WgCell: they keep titles legible while cells fly under them */
-  GArray *arrowheads;   /* of WgPolygon: drawn last, so that no backdrop hides one */
+  GArray *backdrops;    /* of WgCell: they keep labels legible while cells fly behind them */
+  GArray *patches; /* of WgCell: each covers the middle of a cell, should an arrow cross the label there */
 
   const WgFinding *mistake; /* the one that is pointed at, or NULL */
   WgMistakeTag tags[2];
@@ -103,17 +103,30 @@ void wg_tiles_draw_raster (WgTiles *self, const WgPane *pane, WgPaneBox visible)
 void wg_tiles_outline_tile (WgTiles *self, const WgPane *pane);
 void wg_tiles_draw_overview (WgTiles *self, const WgPane *pane);
 
-/* values.c: labels lie over everything, so one is left out where it would show through a tag, or through a
- * flying cell from @first_flying on. */
-gboolean wg_tiles_is_covered (const WgTiles *self, WgRect rect, uint32_t first_flying);
-/* Writes the value in @rect if it fits. */
-void wg_tiles_draw_value (WgTiles *self, WgRect rect, WgElement element, uint64_t bits, WgColour ink);
+/* overlap.c: each of these leaves out a label that a mistake's tag would cover. */
+/* Adds @label on a backdrop of the colour @ground, behind which cells and arrows pass. FALSE if it is left
+ * out. */
+gboolean wg_tiles_add_backed_label (WgTiles *self, WgLabel label, WgColour ground);
+/* Adds @label unless a flying cell is in its place. FALSE if it is left out. */
+gboolean wg_tiles_add_bare_label (WgTiles *self, WgLabel label);
+/* The same in a cell of the colour @fill, where arrows pass behind it. */
+void wg_tiles_add_cell_label (WgTiles *self, WgLabel label, WgColour fill);
+/* Adds the label of the flying cell number @flying, unless that is behind another or behind a backdrop. */
+void wg_tiles_add_flying_label (WgTiles *self, WgLabel label, uint32_t flying);
+gboolean wg_tiles_is_behind_backdrop (const WgTiles *self, WgRect rect);
+/* Adds @curve, behind the labels in the cells that it crosses. */
+void wg_tiles_add_curve (WgTiles *self, WgCurve curve);
+/* They come after all that flies. */
+void wg_tiles_draw_backdrops (WgTiles *self);
+
+/* values.c */
+/* Writes the value in @cell if it fits. */
+void wg_tiles_draw_value (WgTiles *self, const WgCell *cell, WgElement element, uint64_t bits, WgColour ink);
 void wg_tiles_draw_flying_cells (WgTiles *self);
 
 /* labels.c */
-/* Adds @label, and a backdrop of the colour @ground for it. */
-void wg_tiles_add_title (WgTiles *self, WgLabel label, WgColour ground);
-void wg_tiles_draw_backdrops (WgTiles *self);
+/* The colour around @pane: the panel's, or the picture's. */
+WgColour wg_tiles_ground (const WgTiles *self, const WgPane *pane);
 void wg_tiles_draw_title (WgTiles *self, const WgPane *pane);
 void wg_tiles_number_rows (WgTiles *self, const WgPane *pane, WgPaneBox visible);
 void wg_tiles_number_cells (WgTiles *self, const WgPane *pane, WgPaneBox visible);

@@ -143,9 +143,8 @@ draw_cells (const WgTable *self, WgTiles *tiles, uint32_t row)
                                column - first + 1 });
 
     if (look != LOOK_UNUSED && look != LOOK_LATER && cell->has_value && !is_narrow &&
-        rect.width >= WG_SMALLEST_DIGIT_CELL && is_in_sight (self, rect) &&
-        !wg_tiles_is_covered (tiles, drawn.rect, 0))
-      wg_tiles_draw_value (tiles, drawn.rect, wg_script_value_type (tiles->script, round->array, cell->bits),
+        rect.width >= WG_SMALLEST_DIGIT_CELL && is_in_sight (self, rect))
+      wg_tiles_draw_value (tiles, &drawn, wg_script_value_type (tiles->script, round->array, cell->bits),
                            cell->bits, look == LOOK_KEPT ? palette->dim : wg_colour_ink (drawn.fill));
   }
 }
@@ -243,13 +242,6 @@ draw_dots (const WgTable *self, WgTiles *tiles)
 }
 
 static void
-add_label (WgTiles *tiles, WgLabel label)
-{
-  if (!wg_tiles_is_covered (tiles, wg_rect_inset (wg_font_label_bounds (&label), -4), 0))
-    wg_scene_add_label (tiles->sheet->scene, label);
-}
-
-static void
 draw_name (const WgTable *self, WgTiles *tiles, uint32_t row)
 {
   const WgSheet *sheet = tiles->sheet;
@@ -258,20 +250,21 @@ draw_name (const WgTable *self, WgTiles *tiles, uint32_t row)
   float gap = sheet->text_size * 0.58F;
   WgPoint at = { self->names.x, wg_rect_centre (wg_table_cell_rect (self, row, 0)).y };
 
-  add_label (tiles, (WgLabel){ round->name,
-                               { at.x, at.y - gap },
-                               0,
-                               sheet->text_size,
-                               self->names.width,
-                               is_current ? WG_FONT_BOLD : WG_FONT_PLAIN,
-                               row <= self->current ? sheet->palette->text : sheet->palette->dim });
-  add_label (tiles, (WgLabel){ wg_table_describe_round (tiles, round),
-                               { at.x, at.y + gap },
-                               0,
-                               sheet->small_size - 1,
-                               self->names.width,
-                               WG_FONT_PLAIN,
-                               sheet->palette->dim });
+  wg_tiles_add_bare_label (tiles,
+                           (WgLabel){ round->name,
+                                      { at.x, at.y - gap },
+                                      0,
+                                      sheet->text_size,
+                                      self->names.width,
+                                      is_current ? WG_FONT_BOLD : WG_FONT_PLAIN,
+                                      row <= self->current ? sheet->palette->text : sheet->palette->dim });
+  wg_tiles_add_bare_label (tiles, (WgLabel){ wg_table_describe_round (tiles, round),
+                                             { at.x, at.y + gap },
+                                             0,
+                                             sheet->small_size - 1,
+                                             self->names.width,
+                                             WG_FONT_PLAIN,
+                                             sheet->palette->dim });
 }
 
 /* Each column is numbered if it has room, and otherwise every second, fourth, and so on. */
@@ -304,7 +297,7 @@ number_columns (const WgTable *self, WgTiles *tiles)
     if (bounds.x < taken + 2)
       continue;
     taken = bounds.x + bounds.width;
-    add_label (tiles, label);
+    wg_tiles_add_bare_label (tiles, label);
   }
 }
 
@@ -379,13 +372,14 @@ wg_table_draw (const WgTable *self, WgTiles *tiles)
   uint32_t outer = wg_scene_push_clip (sheet->scene, wg_rect_inset (self->area, -3));
   for (uint32_t row = self->first; row < self->end; row++)
     draw_arrows (self, tiles, row);
+  /* Behind the cells, so that they keep clear of the values. */
+  draw_dots (self, tiles);
   for (uint32_t row = self->first; row < self->end; row++)
     draw_cells (self, tiles, row);
   draw_followed (self, tiles);
   if (tiles->mistake == NULL &&
       wg_table_locate (self, self->current, selection->array, selection->element, &selected))
     wg_sheet_draw_selection (sheet, selected);
-  draw_dots (self, tiles);
   wg_scene_pop_clip (sheet->scene, outer);
 }
 

@@ -84,13 +84,15 @@ wg_tiles_draw_threads (WgTiles *self, float distance)
     wg_scene_add_cell (scene, cell);
     wg_scene_add_hit (scene, (WgHit){ .rect = rect, .target = target });
     followed = thread == script->followed ? cell.rect : followed;
-    if (!has_names || wg_tiles_is_covered (self, cell.rect, 0))
+    if (!has_names)
       continue;
 
     g_autofree char *name = wg_words_thread (script, thread);
     float size = wg_font_fit (name, self->sheet->small_size, WG_FONT_PLAIN, cell.rect.width * 0.8F);
-    wg_scene_add_label (scene, (WgLabel){ name, wg_rect_centre (cell.rect), 0.5F, size, 0, WG_FONT_PLAIN,
-                                          wg_colour_ink (cell.fill) });
+    wg_tiles_add_cell_label (self,
+                             (WgLabel){ name, wg_rect_centre (cell.rect), 0.5F, size, 0, WG_FONT_PLAIN,
+                                        wg_colour_ink (cell.fill) },
+                             cell.fill);
   }
 
   if (!self->has_track && !has_names)
@@ -145,22 +147,24 @@ draw_track (WgTiles *self, WgRect room)
                                wg_words_line (self->script, barriers[1]));
     colour = ink = palette->error;
   }
-  wg_tiles_add_title (self,
-                      (WgLabel){ _ ("Threads"),
-                                 { room.x, room.y + heading / 2 - 1 },
-                                 0,
-                                 sheet->small_size + 1,
-                                 room.width * 0.32F,
-                                 WG_FONT_BOLD,
-                                 palette->text },
-                      palette->background);
-  wg_scene_add_label (sheet->scene, (WgLabel){ barrier,
-                                               { bar.x + bar.width, room.y + heading / 2 - 1 },
-                                               1,
-                                               sheet->small_size,
-                                               room.width * 0.66F,
-                                               WG_FONT_PLAIN,
-                                               ink });
+  wg_tiles_add_backed_label (self,
+                             (WgLabel){ _ ("Threads"),
+                                        { room.x, room.y + heading / 2 - 1 },
+                                        0,
+                                        sheet->small_size + 1,
+                                        room.width * 0.32F,
+                                        WG_FONT_BOLD,
+                                        palette->text },
+                             palette->background);
+  wg_tiles_add_backed_label (self,
+                             (WgLabel){ barrier,
+                                        { bar.x + bar.width, room.y + heading / 2 - 1 },
+                                        1,
+                                        sheet->small_size,
+                                        room.width * 0.66F,
+                                        WG_FONT_PLAIN,
+                                        ink },
+                             palette->background);
   if (location.line != 0) {
     wg_scene_fill (sheet->scene, bar, 2, colour);
     wg_scene_add_hit (

@@ -34,9 +34,9 @@ draw_panel (WgTiles *self)
                                              .fill = sheet->palette->panel,
                                              .stroke_width = 1,
                                              .stroke = sheet->palette->border });
-  wg_tiles_add_title (self,
-                      (WgLabel){ title, at, 0, size, width + inset / 2, WG_FONT_BOLD, sheet->palette->text },
-                      sheet->palette->panel);
+  wg_tiles_add_backed_label (
+      self, (WgLabel){ title, at, 0, size, width + inset / 2, WG_FONT_BOLD, sheet->palette->text },
+      sheet->palette->panel);
   if (!self->has_shared)
     wg_tiles_draw_threads (self, 0);
 }
@@ -140,8 +140,6 @@ draw_panes (WgTiles *self)
   draw_selected_element (self);
   wg_tiles_draw_flying_cells (self);
   wg_tiles_draw_backdrops (self);
-  for (uint32_t i = 0; i < self->arrowheads->len; i++)
-    wg_scene_add_polygon (sheet->scene, g_array_index (self->arrowheads, WgPolygon, i));
   wg_tiles_draw_mistakes (self);
   wg_scene_pop_clip (sheet->scene, outer);
 }
@@ -154,13 +152,13 @@ draw (WgSheet *sheet, const WgStage *stage, const WgViewState *state)
   g_autofree WgPane *panes = g_new0 (WgPane, n_arrays);
   g_autoptr (GArray) flying_cells = g_array_new (FALSE, FALSE, sizeof (WgFlyingCell));
   g_autoptr (GArray) backdrops = g_array_new (FALSE, FALSE, sizeof (WgCell));
-  g_autoptr (GArray) arrowheads = g_array_new (FALSE, FALSE, sizeof (WgPolygon));
+  g_autoptr (GArray) patches = g_array_new (FALSE, FALSE, sizeof (WgCell));
   WgTiles self = { sheet, stage, state, script, wg_script_locate (script, state->playhead), panes };
   WgTable table = { script->rounds };
 
   self.flying_cells = flying_cells;
   self.backdrops = backdrops;
-  self.arrowheads = arrowheads;
+  self.patches = patches;
   wg_tiles_choose_panes (&self);
   self.mistake = wg_tiles_choose_mistake (&self);
   if (wants_table (&self)) {
