@@ -424,6 +424,30 @@ find_cell (const Show *show, uint32_t array, int64_t element, gboolean is_outlin
   return NULL;
 }
 
+/* The block stores whole vectors, long after the phases that its trace holds. */
+static void
+test_a_long_product_shows_what_is_loaded_and_where_results_will_go (void)
+{
+  g_autofree char *path =
+      g_test_build_filename (G_TEST_DIST, "..", "resources", "kernels", "matmul-warp-tiles.cu", NULL);
+  g_autofree char *text = NULL;
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_autoptr (GString) source = g_string_new (text);
+  g_assert_cmpuint (g_string_replace (source, "M=140 N=280 K=24", "M=128 N=256 K=512", 1), ==, 1);
+  g_string_replace (source, "// reference: reference/matmul.cu tolerance=1e-4\n", "", 1);
+  g_autoptr (Show) show = show_source (source->str, &wg_tiles_view);
+  const WgPalette *palette = wg_palette_get (&show->viewport);
+
+  /* Thread 200 loads from row 100 of a and column 32 of b. */
+  select_thread (show, 0, 200);
+  show->viewport.titled = TRUE;
+  show_go (show, 0, 0.5);
+  g_assert_false (wg_script_has_phase (show->stage->script, show->stage->script->phases->len - 1));
+  show_draw (show);
+  assert_cross (show);
+  g_assert_cmphex (find_cell (show, C, 100 * 256 + 32, FALSE)->fill, !=, palette->neutral);
+}
+
 static void
 test_only_operands_of_one_product_stand_out_together (void)
 {
@@ -666,6 +690,8 @@ main (int argc, char **argv)
                    test_one_tall_buffer_does_not_shrink_the_rest);
   g_test_add_func ("/tiles/a-close-up-stays-on-the-tile-that-is-being-used",
                    test_a_close_up_stays_on_the_tile_that_is_being_used);
+  g_test_add_func ("/tiles/a-long-product-shows-what-is-loaded-and-where-results-will-go",
+                   test_a_long_product_shows_what_is_loaded_and_where_results_will_go);
   g_test_add_func ("/tiles/only-operands-of-one-product-stand-out-together",
                    test_only_operands_of_one_product_stand_out_together);
   g_test_add_func ("/tiles/a-narrow-legend-keeps-what-the-picture-shows",

@@ -61,8 +61,13 @@ wg_tiles_find_tile_phase (const WgTiles *self, uint32_t array)
 /* Whether there are enough accesses to fill the box around them. Tinting the box of a strided access would
  * show elements as touched that are not. */
 static gboolean
-is_dense (const WgScript *script, const WgPane *pane, const WgExtent *extent)
+is_dense (const WgTiles *self, const WgPane *pane, const WgExtent *extent)
 {
+  const WgScript *script = self->script;
+  /* Until the trace reaches a product's stores, it does not tell how many elements each of them writes. */
+  if (pane == self->cross.output && !wg_script_has_phase (script, script->phases->len - 1))
+    return TRUE;
+
   WgPaneBox box = wg_pane_box (pane, wg_script_array (script, pane->array), extent);
   uint64_t n_cells = (box.bottom - box.top + 1) * (box.right - box.left + 1);
 
@@ -96,7 +101,7 @@ add_boxes (const WgTiles *self, const WgPane *pane, WgLayer *layer, gboolean is_
   tints[0].extent.accesses = script->usages[pane->array].reads + script->usages[pane->array].writes;
   for (uint32_t i = 0; i < G_N_ELEMENTS (tints); i++) {
     const WgExtent *extent = &tints[i].extent;
-    if (extent->accesses == 0 || (!is_overview && !is_dense (script, pane, extent)))
+    if (extent->accesses == 0 || (!is_overview && !is_dense (self, pane, extent)))
       continue;
 
     WgPaneBox box = is_overview && pane->is_linear ? (WgPaneBox){ 0, extent->first[2], 0, extent->last[2] }
@@ -193,7 +198,7 @@ wg_tiles_outline_tile (WgTiles *self, const WgPane *pane)
     tile = usage->whole;
     tile.accesses = usage->writes;
   }
-  if (tile.accesses == 0 || !is_dense (script, pane, &tile))
+  if (tile.accesses == 0 || !is_dense (self, pane, &tile))
     return;
 
   WgRect rect = wg_rect_intersect (wg_pane_box_rect (pane, wg_pane_box (pane, array, &tile)),

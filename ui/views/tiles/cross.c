@@ -76,16 +76,27 @@ wg_cross_match_shapes (WgCross self)
   show_part (self.upper, self.upper->shown_rows, self.output->shown_columns);
 }
 
-void
-wg_cross_line_up (WgCross self, uint32_t leading_array)
+/* As a rule the inputs go with the followed thread's results. The output goes with @input instead if a
+ * mistake or the selection is in that, or if the trace does not reach the results yet. */
+static gboolean
+leads (const WgTiles *self, const WgPane *input)
 {
-  if (!can_line_up (self))
+  uint32_t pointed_at = self->mistake != NULL ? self->mistake->array : self->state->selection.array;
+
+  return input->array == pointed_at || !wg_script_has_phase (self->script, self->script->phases->len - 1);
+}
+
+void
+wg_tiles_line_up_cross (WgTiles *self)
+{
+  WgCross cross = self->cross;
+  if (!self->is_crossed || !can_line_up (cross))
     return;
 
-  if (self.left->array == leading_array)
-    self.output->top = self.left->top;
-  if (self.upper->array == leading_array)
-    self.output->left = self.upper->left;
-  self.left->top = self.output->top;
-  self.upper->left = self.output->left;
+  if (leads (self, cross.left))
+    cross.output->top = cross.left->top;
+  if (leads (self, cross.upper))
+    cross.output->left = cross.upper->left;
+  cross.left->top = cross.output->top;
+  cross.upper->left = cross.output->left;
 }

@@ -86,9 +86,8 @@ float wg_tiles_title_height (const WgTiles *self);
 WgCross wg_tiles_find_cross (const WgTiles *self);
 /* Gives the inputs' panes as many rows, or columns, as the output's has. */
 void wg_cross_match_shapes (WgCross self);
-/* Moves the inputs' close-ups to the output's rows and columns. If one of them shows @leading_array, it stays
- * where it is and the output's moves instead. */
-void wg_cross_line_up (WgCross self, uint32_t leading_array);
+/* Moves the close-ups, once each has been aimed, to the same rows and columns. */
+void wg_tiles_line_up_cross (WgTiles *self);
 
 /* arrays.c */
 void wg_tiles_draw_array (WgTiles *self, const WgPane *pane);

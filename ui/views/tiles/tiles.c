@@ -96,17 +96,6 @@ draw_table (WgTiles *self, WgTable *table)
   wg_tiles_draw_mistakes (self);
 }
 
-/* In a cross they go with the output, unless a mistake or the selection is in one of the inputs. */
-static void
-aim_close_ups (WgTiles *self)
-{
-  for (uint32_t array = 0; array < self->script->launch->n_arrays; array++)
-    wg_pane_aim (&self->panes[array], self->script, &self->cursor);
-  if (self->is_crossed)
-    wg_cross_line_up (self->cross,
-                      self->mistake != NULL ? self->mistake->array : self->state->selection.array);
-}
-
 static void
 draw_panes (WgTiles *self)
 {
@@ -117,7 +106,9 @@ draw_panes (WgTiles *self)
   WgRect footer = take_footer (self, is_beside);
 
   wg_tiles_lay_out (self);
-  aim_close_ups (self);
+  for (uint32_t array = 0; array < n_arrays; array++)
+    wg_pane_aim (&self->panes[array], self->script, &self->cursor);
+  wg_tiles_line_up_cross (self);
   wg_tiles_mark_reads (self);
   wg_tiles_place_tags (self);
   if (is_beside)
