@@ -171,6 +171,59 @@ test_gaps_between_sectors_are_kept (void)
   g_assert_nonnull (show_find_label (far, "9568 B"));
 }
 
+/* Where a lane's word lies in the close-up, which is drawn after the sectors. */
+static WgRect
+find_in_close_up (const Show *show, uint32_t lane)
+{
+  const WgLabel *name = show_find_label (show, "close up");
+
+  g_assert_nonnull (name);
+  for (uint32_t i = 0; i < show->scene->hits->len; i++) {
+    const WgHit *hit = &g_array_index (show->scene->hits, WgHit, i);
+
+    if (hit->target.kind == WG_PICK_THREAD && hit->target.thread == lane && hit->rect.x > name->at.x &&
+        wg_rect_contains (hit->rect, (WgPoint){ hit->rect.x + 1, name->at.y }))
+      return hit->rect;
+  }
+  g_error ("lane %u is not in the close-up", lane);
+}
+
+static void
+test_a_close_up_shows_how_long_a_gap_is (void)
+{
+  static const struct {
+    const char *index;
+    uint32_t lane; /* the last before the first gap */
+    const char *gap;
+    float words; /* from that lane's to the next one's, as drawn */
+  } cases[] = {
+    { "x * 16", 0, "32 B skipped", 16 },
+    { "x * 32", 0, "96 B skipped", 32 },
+    { "x * 1024", 0, "4064 B skipped", 32 },
+    { "x / 16 * 32 + x % 16", 15, "64 B skipped", 17 },
+  };
+  const WgViewport viewports[] = { { 1200, 900, 1 }, { 1280, 600, 1 } };
+
+  for (uint32_t i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Show) show = show_read (cases[i].index, "32768", "32");
+
+    for (uint32_t j = 0; j < G_N_ELEMENTS (viewports); j++) {
+      show->viewport = viewports[j];
+      show_draw (show);
+
+      WgRect before = find_in_close_up (show, cases[i].lane);
+      WgRect after = find_in_close_up (show, cases[i].lane + 1);
+      const WgLabel *gap = show_find_label (show, cases[i].gap);
+      g_assert_nonnull (gap);
+      g_assert_cmpfloat (before.x, <, gap->at.x);
+      g_assert_cmpfloat (gap->at.x, <, after.x);
+      g_assert_cmpfloat (before.width, >=, 10);
+      /* A word is drawn a pixel narrower than its place, to the nearest pixel. */
+      g_assert_cmpfloat_with_epsilon ((after.x - before.x) / cases[i].words, before.width + 1, 1);
+    }
+  }
+}
+
 static void
 test_coalesced_lanes_converge_and_strided_ones_do_not (void)
 {
@@ -247,6 +300,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matrix/a-gather-in-a-huge-buffer-shows-every-lane",
                    test_a_gather_in_a_huge_buffer_shows_every_lane);
   g_test_add_func ("/matrix/gaps-between-sectors-are-kept", test_gaps_between_sectors_are_kept);
+  g_test_add_func ("/matrix/a-close-up-shows-how-long-a-gap-is", test_a_close_up_shows_how_long_a_gap_is);
   g_test_add_func ("/matrix/coalesced-lanes-converge-and-strided-ones-do-not",
                    test_coalesced_lanes_converge_and_strided_ones_do_not);
   g_test_add_func ("/matrix/pictures-side-by-side-share-their-layout",

@@ -51,11 +51,13 @@ lies_on_matrix (const Show *show, WgRect rect)
   return FALSE;
 }
 
-/* Those among the banks or sectors: above the legend, which has one, and so above the table too. */
+/* Those among the banks or sectors: above their close-up and the legend, which have some, and so above the
+ * table too. */
 static uint32_t
 count_wasted (const Show *show)
 {
-  float end = show_find_label (show, "inactive lane")->at.y - 10;
+  const WgLabel *close_up = show_find_label (show, "close up");
+  float end = close_up != NULL ? close_up->at.y - 16 : show_find_label (show, "inactive lane")->at.y - 10;
   uint32_t count = 0;
 
   for (uint32_t i = 0; i < show->scene->items->len; i++) {
@@ -64,8 +66,8 @@ count_wasted (const Show *show)
     count += item->kind == WG_ITEM_CELL && item->cell.pattern == WG_HATCHING_LINES &&
              item->cell.rect.y < end && !lies_on_matrix (show, item->cell.rect);
   }
-  /* The meter lies on waste too. */
-  return count - 1;
+  /* The meter lies on waste too. It comes after a close-up. */
+  return close_up != NULL ? count : count - 1;
 }
 
 static void
@@ -257,8 +259,9 @@ test_each_lane_has_its_index_above_it (void)
   /* The lanes have a tall sheet's whole width. */
   show->viewport = (WgViewport){ .width = 1000, .height = 1800, .text_scale = 1 };
   show_draw (show);
-  g_assert_cmpfloat_with_epsilon (show_find_label (show, "300")->at.x,
-                                  show_find_target (show, WG_PICK_THREAD, 3).x, 5);
+  WgPoint below = { show_find_label (show, "300")->at.x, show_find_label (show, "lane")->at.y };
+  g_assert_cmpint (wg_scene_pick (show->scene, below).kind, ==, WG_PICK_THREAD);
+  g_assert_cmpuint (wg_scene_pick (show->scene, below).thread, ==, 3);
 }
 
 static void

@@ -41,6 +41,7 @@ picture_sources += files(
   'mapping/warps.c',
   'memory/banks.c',
   'memory/buffer.c',
+  'memory/close-up.c',
   'memory/course.c',
   'memory/lanes.c',
   'memory/matrix.c',

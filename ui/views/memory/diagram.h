@@ -55,6 +55,10 @@ uint32_t wg_diagram_list_sectors (const WgDiagram *self, int64_t numbers[WG_WARP
 uint32_t wg_diagram_find_lanes_at (const WgDiagram *self, int64_t address);
 /* A tooltip for the sector at the address @start. It belongs to the scene. */
 const char *wg_diagram_describe_sector (WgDiagram *self, int64_t start);
+/* The bytes of the cell that starts at @address: those of a lane that asks for it, or else of an element. */
+uint32_t wg_diagram_measure_word (const WgDiagram *self, int64_t address);
+/* Draws that cell in @rect, as used or as unused. */
+void wg_diagram_draw_sector_word (WgDiagram *self, WgRect rect, int64_t address);
 void wg_diagram_draw_sectors_heading (WgDiagram *self, WgRect room);
 
 /* buffer.c */

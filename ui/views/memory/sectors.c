@@ -1,24 +1,28 @@
 /* An access to global memory, in the order of its addresses: the sectors that it fetches, the gaps between
  * them, and which of their bytes the lanes asked for. Sectors stand upright and keep their size, so the area
- * that they cover is the bytes that move. */
+ * that they cover is the bytes that move. Under them is a close-up of a few, where there is room. */
+#include "ui/views/memory/close-up.h"
 #include "ui/views/memory/course.h"
 #include "ui/views/memory/diagram.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The band is as wide as this many sectors, which leaves room for gaps among 32 of them. */
-#define BAND_SECTORS 48
+/* The band is as wide as this many sectors, so that the gaps among 32 of them are as wide as they are. */
+#define BAND_SECTORS 64
 /* The least of a gap that is shortened, as a share of a sector's width. */
 #define NARROWEST_GAP 0.3F
 /* In sizes of the text. */
 #define TALLEST_SECTOR 20
+/* In sizes of the small text: the height of the shade that leads to the close-up, and the least that the
+ * close-up must leave for the sectors and their links. */
+#define SHADE_HEIGHT 1.2F
+#define LEAST_BESIDE_CLOSE_UP 5
 
 typedef struct {
   int64_t numbers[WG_WARP_LANES]; /* ascending */
   float lefts[WG_WARP_LANES];
   uint32_t count;
-  uint32_t word_bytes;
   WgRect band;
   float pitch;
   gboolean is_to_scale; /* no gap is shortened */
@@ -75,6 +79,27 @@ wg_diagram_describe_sector (WgDiagram *self, int64_t start)
     used += wg_diagram_find_lanes_at (self, start + offset) != 0 ? bytes : 0;
   return wg_scene_printf (self->sheet->scene,
                           _ ("The sector from %s on. Of its 32 bytes this access uses %u."), first, used);
+}
+
+uint32_t
+wg_diagram_measure_word (const WgDiagram *self, int64_t address)
+{
+  uint32_t bytes = self->access.event->bytes;
+
+  return wg_diagram_find_lanes_at (self, address) != 0
+             ? bytes
+             : MIN (bytes, wg_element_bytes (self->access.array->element));
+}
+
+void
+wg_diagram_draw_sector_word (WgDiagram *self, WgRect rect, int64_t address)
+{
+  uint32_t lanes = wg_diagram_find_lanes_at (self, address);
+
+  if (lanes != 0)
+    wg_diagram_draw_word (self, (WgCell){ .rect = rect, .fill = wg_diagram_used_colour (self) }, lanes);
+  else
+    wg_scene_add_cell (self->sheet->scene, wg_diagram_unused_cell (self->sheet, rect));
 }
 
 /* The sectors that are passed over before the @i-th. */
@@ -137,18 +162,20 @@ draw_sector (WgDiagram *self, const Sectors *sectors, uint32_t i)
 
   wg_scene_add_tooltip (scene, whole, wg_diagram_describe_sector (self, start));
   for (uint32_t offset = 0; offset < WG_SECTOR_BYTES;) {
-    uint32_t lanes = wg_diagram_find_lanes_at (self, start + offset);
-    uint32_t length = lanes != 0 ? self->access.event->bytes : sectors->word_bytes;
-    WgRect rect = cut_sector (sectors, i, offset, length);
+    uint32_t length = wg_diagram_measure_word (self, start + offset);
 
-    if (lanes != 0)
-      wg_diagram_draw_word (self, (WgCell){ .rect = rect, .fill = wg_diagram_used_colour (self) }, lanes);
-    else
-      wg_scene_add_cell (scene, wg_diagram_unused_cell (self->sheet, rect));
+    wg_diagram_draw_sector_word (self, cut_sector (sectors, i, offset, length), start + offset);
     offset += length;
   }
   wg_scene_outline (scene, whole, 1, 1,
                     wg_colour_fade (self->sheet->palette->text, whole.width >= 6 ? 0.6 : 0.2));
+}
+
+/* Paler than elsewhere, so that the sectors stand apart however narrow they are. */
+static WgColour
+gap_colour (const WgSheet *sheet)
+{
+  return wg_colour_mix (sheet->palette->background, sheet->palette->neutral, 0.5);
 }
 
 /* The buffer's other sectors, as far as the band reaches. */
@@ -165,7 +192,7 @@ draw_other_sectors (WgDiagram *self, const Sectors *sectors)
         find_sector (sectors->numbers, sectors->count, start) == sectors->count)
       wg_scene_fill (self->sheet->scene,
                      slot_rect (sectors, sectors->band.x + sectors->pitch * (float) (number - first)), 1,
-                     self->sheet->palette->neutral);
+                     gap_colour (self->sheet));
   }
 }
 
@@ -181,7 +208,7 @@ draw_shortened_gap (WgDiagram *self, const Sectors *sectors, uint32_t i)
   float size = sheet->small_size - 1;
 
   rect.width = MAX (roundf (sectors->lefts[i]) - 1 - rect.x, 0);
-  wg_scene_fill (sheet->scene, rect, 1, sheet->palette->neutral);
+  wg_scene_fill (sheet->scene, rect, 1, gap_colour (sheet));
   /* Translators: such as "A gap of 4,064 B, drawn shorter". */
   wg_scene_add_tooltip (sheet->scene, rect,
                         wg_scene_printf (sheet->scene, _ ("A gap of %s, drawn shorter"), bytes));
@@ -223,6 +250,29 @@ label_sectors (WgDiagram *self, const Sectors *sectors)
   }
 }
 
+/* At the height @top, with a shade that widens from its sectors in the band. */
+static void
+draw_close_up (WgDiagram *self, const Sectors *sectors, float top)
+{
+  WgSheet *sheet = self->sheet;
+  WgRect band = sectors->band;
+  WgCloseUp close_up = wg_close_up_make (sheet, sectors->numbers, sectors->count,
+                                         (WgRect){ band.x, top, band.width, wg_close_up_height (sheet) });
+  WgRect first = slot_rect (sectors, sectors->lefts[close_up.first]);
+  WgRect last = slot_rect (sectors, sectors->lefts[close_up.end - 1]);
+  WgRect bracket = { first.x, band.y + band.height + 2, last.x + last.width - first.x, 2 };
+  float y = bracket.y + bracket.height;
+  WgPolygon shade = { { { bracket.x, y },
+                        { bracket.x + bracket.width, y },
+                        { close_up.rect.x + close_up.rect.width, top - 1 },
+                        { close_up.rect.x, top - 1 } },
+                      wg_colour_fade (self->hue, 0.16) };
+
+  wg_scene_add_polygon (sheet->scene, shade);
+  wg_scene_fill (sheet->scene, bracket, 0, self->hue);
+  wg_close_up_draw (&close_up, self);
+}
+
 static void
 draw_total (WgDiagram *self, WgRect room)
 {
@@ -259,10 +309,14 @@ wg_diagram_draw_sectors (WgDiagram *self, WgRect room)
 {
   const WgAccessCost *access = &self->access;
   WgSheet *sheet = self->sheet;
-  Sectors sectors = { .word_bytes = MIN (access->event->bytes, wg_element_bytes (access->array->element)) };
+  Sectors sectors = { 0 };
   float meter = wg_diagram_meter_height (sheet, room.width);
   float names = sheet->small_size * 1.7F;
-  float free = MAX (room.height - meter - names, 2 * sheet->small_size);
+  float shade = roundf (SHADE_HEIGHT * sheet->small_size);
+  float close_up = shade + wg_close_up_height (sheet);
+  gboolean has_close_up = room.height - meter - names - close_up >= LEAST_BESIDE_CLOSE_UP * sheet->small_size;
+  float under = names + (has_close_up ? close_up : 0);
+  float free = MAX (room.height - meter - under, 2 * sheet->small_size);
   float height = roundf (MIN (free * 0.66F, TALLEST_SECTOR * sheet->text_size * self->zoom));
   float links = roundf (MIN (free - height, height * 0.7F));
 
@@ -282,8 +336,11 @@ wg_diagram_draw_sectors (WgDiagram *self, WgRect room)
       draw_shortened_gap (self, &sectors, i);
     draw_sector (self, &sectors, i);
   }
-  label_sectors (self, &sectors);
+  if (has_close_up)
+    draw_close_up (self, &sectors, sectors.band.y + height + shade);
+  else
+    label_sectors (self, &sectors);
   wg_diagram_add_side_label (self, _ ("sector"), wg_rect_centre (sectors.band).y - sheet->small_size / 2);
   wg_diagram_add_side_label (self, _ ("of 32 B"), wg_rect_centre (sectors.band).y + sheet->small_size / 2);
-  draw_total (self, (WgRect){ room.x, sectors.band.y + height + names, room.width, meter });
+  draw_total (self, (WgRect){ room.x, sectors.band.y + height + under, room.width, meter });
 }
