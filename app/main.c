@@ -36,7 +36,8 @@ static const Command commands[] = {
   { "render", N_("KERNEL -o FILE"), N_("Save a picture, an animation or a web page"), wg_command_render, TRUE },
   { "sweep", N_("KERNEL… -o RESULTS"), N_("Run kernels over constants, blocks and options"), wg_command_sweep, TRUE },
   { "chart", N_("RESULTS… -o FILE"), N_("Draw a chart of results to a file"), wg_command_chart, FALSE },
-  { "exec", N_("PROGRAM.cu"), N_("Build and run a whole program, and check its launches"), wg_command_exec, TRUE },
+  { "build", N_("-- COMMAND…"), N_("Run a project’s own build, so that exec can run what it makes"), wg_command_build, TRUE },
+  { "exec", N_("PROGRAM"), N_("Build and run a whole program, and check its launches"), wg_command_exec, TRUE },
   { "calibrate", N_("-o PROFILE"), N_("Measure this GPU, and write a profile for estimates"), wg_command_calibrate, TRUE },
   { "doctor", "", N_("Check the driver, the GPU, CUDA and OpenGL"), wg_command_doctor, FALSE },
 };
@@ -100,6 +101,9 @@ dispatch (int argc, char **argv)
   const char *word = argc > 1 ? argv[1] : "";
   if (g_str_equal (word, "--version"))
     return wg_terminal_print ("Warpglass " WG_VERSION "\n");
+
+  if (g_str_has_prefix (word, "--in-place-of-"))
+    return run_command (&(Command){ .run = wg_command_wrap_tool, .needs_cuda = TRUE }, argc, argv);
 
   g_autofree char *usage = format_usage ();
   if (is_help (word) || g_str_equal (word, "help"))

@@ -7,6 +7,7 @@ app_sources = advice_source + address_sanitizer_source + files(
   'base/terminal-signals.c',
   'base/terminal.c',
   'commands/awkward.c',
+  'commands/build.c',
   'commands/calibrate.c',
   'commands/chart.c',
   'commands/exec.c',

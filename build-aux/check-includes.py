@@ -41,6 +41,8 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/jobs",
         "gpu/jobs/proposal",
         "gpu/programs/runtime",
+        "gpu/programs/runtime/calls",
+        "gpu/programs/building",
         "gpu/programs",
     ),
     "app": ("app/base", "app/cuda", "app/doctor", "app/window", "app/commands", "app"),

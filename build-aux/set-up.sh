@@ -24,6 +24,8 @@ libxml2-utils command xmllint
 libglib2.0-dev module gio-2.0 2.74
 libcmark-dev module libcmark 0.29
 libicu-dev module icu-i18n 60
+libdw-dev module libdw 0.180
+libopenblas0
 libjson-glib-dev module json-glib-1.0 1.6
 libgdk-pixbuf-2.0-dev module gdk-pixbuf-2.0 2.40
 libcairo2-dev module cairo 1.16

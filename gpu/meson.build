@@ -4,6 +4,8 @@ gpu_deps = [
   dependency('gio-2.0', version: '>= 2.74'),
   dependency('icu-i18n'),
   dependency('json-glib-1.0'),
+  dependency('libdw', version: '>= 0.180'),
+  dependency('libelf'),
   dependency('threads'),
   cc.find_library('m'),
   # For its demangler.

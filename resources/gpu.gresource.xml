@@ -11,23 +11,43 @@
     <file>gpu/model/layer.h</file>
     <file>gpu/model/portable.h</file>
   </gresource>
-  <!-- The stand-in runtime, which nvcc compiles with each whole program. -->
-  <gresource prefix="/org/warpglass/client">
-    <file alias="copies.c">gpu/programs/runtime/copies.c</file>
+  <!-- The stand-in runtime, which nvcc compiles once for each toolkit. -->
+  <gresource prefix="/org/warpglass/runtime">
+    <file alias="blas-call.h">gpu/programs/runtime/blas-call.h</file>
+    <file alias="calls/array-copies.c">gpu/programs/runtime/calls/array-copies.c</file>
+    <file alias="calls/copies.c">gpu/programs/runtime/calls/copies.c</file>
+    <file alias="calls/graphs.c">gpu/programs/runtime/calls/graphs.c</file>
+    <file alias="calls/kernels.c">gpu/programs/runtime/calls/kernels.c</file>
+    <file alias="calls/memory.c">gpu/programs/runtime/calls/memory.c</file>
+    <file alias="calls/streams.c">gpu/programs/runtime/calls/streams.c</file>
+    <file alias="capture.c">gpu/programs/runtime/capture.c</file>
+    <file alias="cublas.c">gpu/programs/runtime/cublas.c</file>
+    <file alias="curand.c">gpu/programs/runtime/curand.c</file>
     <file alias="device.c">gpu/programs/runtime/device.c</file>
     <file alias="errands.c">gpu/programs/runtime/errands.c</file>
     <file alias="faults.c">gpu/programs/runtime/faults.c</file>
-    <file alias="kernels.c">gpu/programs/runtime/kernels.c</file>
+    <file alias="graph-launch.c">gpu/programs/runtime/graph-launch.c</file>
+    <file alias="graph-nodes.c">gpu/programs/runtime/graph-nodes.c</file>
+    <file alias="graph-shape.c">gpu/programs/runtime/graph-shape.c</file>
+    <file alias="graph.c">gpu/programs/runtime/graph.c</file>
+    <file alias="graph.h">gpu/programs/runtime/graph.h</file>
+    <file alias="handles.c">gpu/programs/runtime/handles.c</file>
+    <file alias="hook.c">gpu/programs/runtime/hook.c</file>
+    <file alias="include/cuda_runtime.h">gpu/programs/runtime/include/cuda_runtime.h</file>
+    <file alias="include/cuda_runtime_api.h">gpu/programs/runtime/include/cuda_runtime_api.h</file>
+    <file alias="include/nvToolsExt.h">gpu/programs/runtime/include/nvToolsExt.h</file>
+    <file alias="include/old-forms.h">gpu/programs/runtime/include/old-forms.h</file>
+    <file alias="include/old-warp-functions.h">gpu/programs/runtime/include/old-warp-functions.h</file>
     <file alias="libc.c">gpu/programs/runtime/libc.c</file>
     <file alias="link.c">gpu/programs/runtime/link.c</file>
     <file alias="link.h">gpu/programs/runtime/link.h</file>
-    <file alias="memory.c">gpu/programs/runtime/memory.c</file>
-    <file alias="old-forms.cuh">gpu/programs/runtime/old-forms.cuh</file>
     <file alias="places.c">gpu/programs/runtime/places.c</file>
+    <file alias="pools.c">gpu/programs/runtime/pools.c</file>
     <file alias="protocol.h">gpu/programs/runtime/protocol.h</file>
+    <file alias="registry.c">gpu/programs/runtime/registry.c</file>
     <file alias="stand-in.h">gpu/programs/runtime/stand-in.h</file>
     <file alias="stepping.c">gpu/programs/runtime/stepping.c</file>
-    <file alias="streams.c">gpu/programs/runtime/streams.c</file>
+    <file alias="textures.c">gpu/programs/runtime/textures.c</file>
   </gresource>
   <!-- The built-in kernels. -->
   <gresource prefix="/org/warpglass">

@@ -6,6 +6,8 @@
 #include "gpu/base/error.h"
 #include "gpu/base/saving.h"
 #include "gpu/base/text.h"
+#include "gpu/model/estimate.h"
+#include "gpu/programs/building/build.h"
 #include "gpu/programs/execution.h"
 
 #include <glib/gi18n.h>
@@ -34,6 +36,9 @@ print_launch (const WgLaunchGroup *group)
   g_autoptr (GString) text = g_string_new (description);
   if (report->timing != NULL)
     g_string_append_printf (text, _ ("; %.4g ms on the %s"), report->timing->median_ms, report->device_name);
+  else if (report->estimate != NULL)
+    g_string_append_printf (text, _ ("; an estimated %.2g ms on the %s"), report->estimate->ms,
+                            report->device_name);
   if (!group->has_run)
     g_string_append (text, _ ("; not run to its end"));
   else if (!report->complete && !wg_report_has_errors (report))
@@ -89,14 +94,23 @@ static const char *
 take_program (int argc, char **argv, char ***arguments)
 {
   if (argc != 1 || *arguments == NULL || **arguments == NULL || !g_str_has_suffix (**arguments, ".cu"))
-    return argc == 2 ? argv[1] : NULL;
+    return argc >= 2 ? argv[1] : NULL;
   const char *program = *(*arguments)++;
   *arguments += g_strcmp0 (**arguments, "--") == 0;
   return program;
 }
 
-/* As compilers do, -I and -D take their values joined or apart, which GOption cannot. The program's own
- * arguments are cut off too. */
+/* Any other word after the program is likely an argument of its own that lacks its “--”. */
+static gboolean
+are_sources (char **words)
+{
+  while (*words != NULL && g_regex_match_simple ("\\.(cu|cpp|cc|cxx|c|C)$", *words, G_REGEX_RAW, 0))
+    words++;
+  return *words == NULL;
+}
+
+/* As compilers do, -I, -D, -l and -L take their values joined or apart, which GOption cannot. The program's
+ * own arguments are cut off too. */
 static GStrv
 take_compiler_options (int *argc, char **argv, char ***arguments)
 {
@@ -115,8 +129,9 @@ take_compiler_options (int *argc, char **argv, char ***arguments)
       argv[n_kept++] = (char *) g_intern_string (path);
       continue;
     }
-    gboolean is_apart = g_str_equal (word, "-I") || g_str_equal (word, "-D");
-    if ((!g_str_has_prefix (word, "-I") && !g_str_has_prefix (word, "-D")) || (is_apart && next == *argc)) {
+    gboolean is_for_compiler = word[0] == '-' && word[1] != '\0' && strchr ("IDlL", word[1]) != NULL;
+    gboolean is_apart = is_for_compiler && word[2] == '\0';
+    if (!is_for_compiler || (is_apart && next == *argc)) {
       argv[n_kept++] = word;
       continue;
     }
@@ -125,6 +140,7 @@ take_compiler_options (int *argc, char **argv, char ***arguments)
   }
   *arguments = next < *argc ? argv + next + 1 : NULL;
   *argc = n_kept;
+  argv[n_kept] = NULL;
   return g_strv_builder_end (options);
 }
 
@@ -189,21 +205,27 @@ wg_command_exec (int argc, char **argv)
   };
   /* clang-format on */
   g_autoptr (GOptionContext) context =
-      g_option_context_new (_ ("PROGRAM.cu [-I DIR] [-D NAME=VALUE] [-- ARGUMENTS]"));
+      g_option_context_new (_ ("EXECUTABLE | SOURCE… [-I DIR] [-D NAME=VALUE] [-l LIBRARY] [-- ARGUMENTS]"));
   g_option_context_set_summary (context, _ ("Build and run a whole program, and check its launches"));
   wg_options_add (&options, context);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (GError) error = NULL;
   if (!g_option_context_parse (context, &argc, &argv, &error))
     return wg_terminal_fail (error);
-  const char *program = take_program (argc, argv, &arguments);
+  char **more_sources = argv + MIN (argc, 2);
+  const char *program = are_sources (more_sources) ? take_program (argc, argv, &arguments) : NULL;
   if (!check_usage (&options.settings, program, &error) ||
       (report_path != NULL && !wg_options_check_output (report_path, &error)))
     return wg_terminal_fail (error);
 
   g_autoptr (GFile) file = g_file_new_for_path (program);
-  g_autofree char *source = wg_text_load (file, WG_MAX_SOURCE_BYTES, &error);
-  if (source == NULL)
+  gboolean is_built = wg_file_is_executable (file);
+  g_autofree char *source = is_built ? NULL : wg_text_load (file, WG_MAX_SOURCE_BYTES, &error);
+  if (is_built && (*more_sources != NULL || *given != NULL || options.settings.options != NULL))
+    g_set_error_literal (
+        &error, WG_ERROR, WG_ERROR_USAGE,
+        _ ("That program is built already. Sources and compiler options belong in its own build, and its arguments after “--”."));
+  if (error != NULL)
     return wg_terminal_fail (error);
   for (char **option = given; *option != NULL; option++)
     wg_settings_add_option (&options.settings, *option);
@@ -212,6 +234,7 @@ wg_command_exec (int argc, char **argv)
                                    source,
                                    (const char *const *) options.settings.options,
                                    (const char *const *) arguments,
+                                   .more_sources = (const char *const *) more_sources,
                                    .job = options.job,
                                    .observer = { .built = on_built, .launched = on_launched } };
   execution.job.run.progress = wg_terminal_show_progress;

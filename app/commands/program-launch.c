@@ -6,7 +6,7 @@
 #include "gpu/base/text.h"
 #include "gpu/jobs/library.h"
 #include "gpu/jobs/proposal/proposal.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "gpu/programs/execution.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +22,8 @@ wg_program_launch_recognise (const char *argument)
                                 ? wg_text_load (file, WG_MAX_SOURCE_BYTES, NULL)
                                 : NULL;
 
-  return source != NULL && wg_source_is_program (source) && wg_source_lacks_header (source);
+  return source != NULL ? wg_source_is_program (source) && wg_source_lacks_header (source)
+                        : file != NULL && wg_file_is_executable (file);
 }
 
 static char *
@@ -84,7 +85,9 @@ wg_program_launch_run (const WgOptions *options, const char *program, const char
 
   GCancellable *interrupt = wg_terminal_get_interrupt ();
   g_autoptr (GFile) file = wg_library_resolve (program, error);
-  g_autofree char *source = file != NULL ? wg_text_load (file, WG_MAX_SOURCE_BYTES, error) : NULL;
+  gboolean is_built = file != NULL && wg_file_is_executable (file);
+  g_autofree char *source =
+      file != NULL && !is_built ? wg_text_load (file, WG_MAX_SOURCE_BYTES, error) : NULL;
   WgExecutionOptions how = { file,
                              source,
                              (const char *const *) settings->options,
@@ -94,7 +97,8 @@ wg_program_launch_run (const WgOptions *options, const char *program, const char
   how.job.run.progress = wg_terminal_show_progress;
   /* A budget is for the launch that is drawn. The program itself needs every block's results. */
   how.job.run.budget_s = 0;
-  g_autoptr (WgExecution) execution = source != NULL ? wg_execution_run (&how, interrupt, error) : NULL;
+  g_autoptr (WgExecution) execution =
+      source != NULL || is_built ? wg_execution_run (&how, interrupt, error) : NULL;
   wg_terminal_clear_progress ();
   if (execution == NULL || g_cancellable_set_error_if_cancelled (interrupt, error))
     return NULL;

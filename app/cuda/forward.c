@@ -18,6 +18,8 @@
   }
 
 /* clang-format off */
+FORWARD (cudaError_t, cudaCreateTextureObject, (cudaTextureObject_t *a, const struct cudaResourceDesc *b, const struct cudaTextureDesc *c, const struct cudaResourceViewDesc *d), (a, b, c, d))
+FORWARD (cudaError_t, cudaDestroyTextureObject, (cudaTextureObject_t a), (a))
 FORWARD (cudaError_t, cudaDeviceGetAttribute, (int *a, enum cudaDeviceAttr b, int c), (a, b, c))
 FORWARD (cudaError_t, cudaDeviceGetLimit, (size_t *a, enum cudaLimit b), (a, b))
 FORWARD (cudaError_t, cudaDeviceGetStreamPriorityRange, (int *a, int *b), (a, b))
@@ -29,6 +31,7 @@ FORWARD (cudaError_t, cudaEventElapsedTime, (float *a, cudaEvent_t b, cudaEvent_
 FORWARD (cudaError_t, cudaEventRecord, (cudaEvent_t a, cudaStream_t b), (a, b))
 FORWARD (cudaError_t, cudaEventSynchronize, (cudaEvent_t a), (a))
 FORWARD (cudaError_t, cudaFree, (void *a), (a))
+FORWARD (cudaError_t, cudaFreeArray, (cudaArray_t a), (a))
 FORWARD (cudaError_t, cudaFreeHost, (void *a), (a))
 FORWARD (cudaError_t, cudaFuncGetAttributes, (struct cudaFuncAttributes *a, const void *b), (a, b))
 FORWARD (cudaError_t, cudaFuncSetAttribute, (const void *a, enum cudaFuncAttribute b, int c), (a, b, c))
@@ -51,10 +54,12 @@ FORWARD (cudaError_t, cudaLibraryGetKernel, (cudaKernel_t *a, cudaLibrary_t b, c
 FORWARD (cudaError_t, cudaLibraryLoadData, (cudaLibrary_t *a, const void *b, enum cudaJitOption *c, void **d, unsigned int e, enum cudaLibraryOption *f, void **g, unsigned int h), (a, b, c, d, e, f, g, h))
 FORWARD (cudaError_t, cudaLibraryUnload, (cudaLibrary_t a), (a))
 FORWARD (cudaError_t, cudaMalloc, (void **a, size_t b), (a, b))
+FORWARD (cudaError_t, cudaMalloc3DArray, (cudaArray_t *a, const struct cudaChannelFormatDesc *b, struct cudaExtent c, unsigned int d), (a, b, c, d))
 FORWARD (cudaError_t, cudaMallocHost, (void **a, size_t b), (a, b))
 FORWARD (cudaError_t, cudaMemGetInfo, (size_t *a, size_t *b), (a, b))
 FORWARD (cudaError_t, cudaMemcpy2DAsync, (void *a, size_t b, const void *c, size_t d, size_t e, size_t f, enum cudaMemcpyKind g, cudaStream_t h), (a, b, c, d, e, f, g, h))
 FORWARD (cudaError_t, cudaMemcpy2DToArrayAsync, (cudaArray_t a, size_t b, size_t c, const void *d, size_t e, size_t f, size_t g, enum cudaMemcpyKind h, cudaStream_t i), (a, b, c, d, e, f, g, h, i))
+FORWARD (cudaError_t, cudaMemcpy3DAsync, (const struct cudaMemcpy3DParms *a, cudaStream_t b), (a, b))
 FORWARD (cudaError_t, cudaMemcpyAsync, (void *a, const void *b, size_t c, enum cudaMemcpyKind d, cudaStream_t e), (a, b, c, d, e))
 FORWARD (cudaError_t, cudaMemsetAsync, (void *a, int b, size_t c, cudaStream_t d), (a, b, c, d))
 FORWARD (cudaError_t, cudaSetDevice, (int a), (a))

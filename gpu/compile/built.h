@@ -10,6 +10,7 @@ typedef struct {
   WgPtxModule *debug_module; /* the same code built with -G; this and the next may be NULL */
   WgDwarf *dwarf;
   uint32_t architecture;
+  gboolean uses_device_runtime; /* then no GPU can load the machine code */
 } WgDeviceCode;
 
 /* NULL if @code has no such kernel. */

@@ -1,8 +1,9 @@
 /* Reads DWARF 2, which is what NVIDIA's compiler writes. */
 #include "gpu/compile/dwarf.h"
 
-/* A unit's length, version, place in .debug_abbrev and address size. */
-#define UNIT_HEADER_BYTES 11
+#include "gpu/compile/symbol.h"
+#include "gpu/ptx/link.h"
+
 #define OPERATION_ADDRESS 0x03
 #define OPERATION_ADD_CONSTANT 0x23
 
@@ -193,10 +194,11 @@ set_attribute (WgDwarfEntry *entry, Attribute attribute, Value value)
 
 /* An abbreviation is a tag, whether children follow, and pairs of attribute and form. Codes count from 1. */
 static GArray *
-index_abbreviations (GBytes *section)
+index_abbreviations (GBytes *section, uint64_t offset)
 {
   GArray *abbreviations = g_array_new (FALSE, FALSE, sizeof (Cursor));
   Cursor cursor = open_section (section);
+  take_bytes (&cursor, offset);
   while (read_variable (&cursor) == abbreviations->len + 1) {
     g_array_append_val (abbreviations, cursor);
     for (gboolean is_last = FALSE; !is_last;) {
@@ -231,11 +233,29 @@ adopt (WgDwarfEntry *parent, WgDwarfEntry *child)
   parent->last_child = child;
 }
 
+/* A name that several files have for themselves is the first one's. The others' are marked, as in the code.
+ */
 static void
-read_entries (WgDwarf *self, const GArray *abbreviations)
+add_symbol (WgDwarf *self, const char *symbol, guint unit, WgDwarfEntry *entry, uint64_t unit_position)
 {
-  Cursor cursor = open_section (self->info);
-  const uint8_t *start = take_bytes (&cursor, UNIT_HEADER_BYTES).at;
+  const WgDwarfEntry *known = g_hash_table_lookup (self->symbols, symbol);
+  gboolean is_taken = known != NULL && known->position < unit_position;
+  g_hash_table_insert (
+      self->symbols,
+      is_taken ? g_strdup_printf ("%s" WG_PTX_UNIT_MARK "%u", symbol, unit) : g_strdup (symbol), entry);
+}
+
+/* A unit begins with its length, version, place in .debug_abbrev and address size. */
+static void
+read_unit (WgDwarf *self, Cursor *section, GBytes *abbreviation_section, guint unit)
+{
+  const uint8_t *start = open_section (self->info).at;
+  uint64_t unit_position = section->at - start;
+  Cursor cursor = take_bytes (section, read_fixed (section, 4));
+  take_bytes (&cursor, 2);
+  g_autoptr (GArray) abbreviations = index_abbreviations (abbreviation_section, read_fixed (&cursor, 4));
+  take_bytes (&cursor, 1);
+
   WgDwarfEntry *parent = NULL;
   do {
     size_t position = cursor.at - start;
@@ -248,12 +268,14 @@ read_entries (WgDwarf *self, const GArray *abbreviations)
     gboolean has_children = FALSE;
     WgDwarfEntry *entry =
         read_entry (&cursor, g_array_index (abbreviations, Cursor, code - 1), &has_children);
+    entry->position = position;
+    entry->type_position += entry->type_position != 0 ? unit_position : 0;
     adopt (parent, entry);
     g_hash_table_insert (self->entries, GSIZE_TO_POINTER (position), entry);
     const char *symbol =
         entry->symbol == NULL && entry->tag == WG_DWARF_FUNCTION ? entry->name : entry->symbol;
     if (symbol != NULL)
-      g_hash_table_insert (self->symbols, (char *) symbol, entry);
+      add_symbol (self, symbol, unit, entry, unit_position);
     if (entry->tag == WG_DWARF_VARIABLE && entry->name != NULL)
       g_ptr_array_add (self->variables, entry);
     if (has_children)
@@ -273,7 +295,7 @@ wg_dwarf_read (const WgPtxModule *module)
 {
   WgDwarf *self = g_new0 (WgDwarf, 1);
   self->entries = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  self->symbols = g_hash_table_new (g_str_hash, g_str_equal);
+  self->symbols = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->variables = g_ptr_array_new ();
   GBytes *info = g_hash_table_lookup (module->sections, ".debug_info");
   GBytes *abbreviation_section = g_hash_table_lookup (module->sections, ".debug_abbrev");
@@ -281,8 +303,9 @@ wg_dwarf_read (const WgPtxModule *module)
     return self;
 
   self->info = g_bytes_ref (info);
-  g_autoptr (GArray) abbreviations = index_abbreviations (abbreviation_section);
-  read_entries (self, abbreviations);
+  Cursor section = open_section (info);
+  for (guint unit = 0; section.at < section.end; unit++)
+    read_unit (self, &section, abbreviation_section, unit);
   g_hash_table_foreach (self->entries, link_type, self->entries);
   return self;
 }
@@ -300,7 +323,9 @@ wg_dwarf_free (WgDwarf *self)
 const WgDwarfEntry *
 wg_dwarf_find (const WgDwarf *self, const char *symbol)
 {
-  return g_hash_table_lookup (self->symbols, symbol);
+  const WgDwarfEntry *entry = g_hash_table_lookup (self->symbols, symbol);
+  g_autofree char *plain = entry == NULL ? wg_symbol_dup_plain (symbol) : NULL;
+  return entry != NULL ? entry : g_hash_table_lookup (self->symbols, plain);
 }
 
 const GPtrArray *

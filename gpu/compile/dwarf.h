@@ -36,6 +36,7 @@ struct WgDwarfEntry {
   uint64_t depot;         /* 1 + the index, among the module's variables, of the one that holds it; or 0 */
   gboolean is_static;
   gboolean is_bit_field;
+  uint64_t position; /* in .debug_info */
   uint64_t type_position;
   const WgDwarfEntry *type;
   WgDwarfEntry *parent;

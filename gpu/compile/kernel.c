@@ -286,6 +286,7 @@ new_unoptimised (const WgKernel *optimised, WgPtxModule *module, const WgDwarf *
                       .is_debug = TRUE,
                       .static_shared_bytes = optimised->static_shared_bytes };
   describe_entry (self);
+  self->file_name = optimised->file_name;
   apply_dwarf (self, dwarf);
   borrow_shapes (self, optimised);
   self->locals = wg_variables_list_locals (module, dwarf);
@@ -321,6 +322,18 @@ wg_kernel_get_unoptimised (WgKernel *self, const WgExperiment *experiment)
   return g_atomic_pointer_get (&self->unoptimised);
 }
 
+/* A kernel that lies in a header belongs to the main file. */
+static const char *
+find_own_file (const WgKernel *self)
+{
+  WgLocation first = self->entry->n_instructions > 0 ? self->entry->instructions[0].location : WG_NOWHERE;
+  while (first.inlined_at != NULL)
+    first = *first.inlined_at;
+  gboolean is_main_cuda = g_str_has_suffix (self->file_name, ".cu");
+  return first.line != 0 && (!is_main_cuda || g_str_has_suffix (first.file, ".cu")) ? first.file
+                                                                                    : self->file_name;
+}
+
 WgKernel *
 wg_kernel_new_built (const WgDeviceCode *code, const char *symbol)
 {
@@ -332,10 +345,11 @@ wg_kernel_new_built (const WgDeviceCode *code, const char *symbol)
   self->module = wg_ptx_module_ref (code->module);
   self->entry = entry;
   self->architecture = code->architecture;
-  self->cubin = g_bytes_ref (code->cubin);
+  self->cubin = code->uses_device_runtime ? NULL : g_bytes_ref (code->cubin);
   self->warnings = g_strdup ("");
   wg_log_read_resources (code->log, self);
   describe_entry (self);
+  self->file_name = find_own_file (self);
   /* The arguments of a library's templates can fill a page. */
   char *arguments = strchr (self->name, '<');
   if (arguments != NULL && strlen (arguments) > LONGEST_TEMPLATE_ARGUMENTS)

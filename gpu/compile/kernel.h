@@ -15,7 +15,7 @@ struct WgKernel {
   WgPtxModule *module;   /* a program's kernels share one */
   const WgPtxFunction *entry;
   WgReach *reach;
-  GBytes *cubin;         /* the untouched kernel */
+  GBytes *cubin;         /* the untouched kernel; NULL if only the simulator can run it */
   uint32_t architecture; /* 90 for sm_90 */
   gboolean is_debug;     /* compiled with -G */
   uint32_t registers;    /* ptxas's count */

@@ -1,6 +1,8 @@
 /* Takes apart what the C++ library's demangler makes of a symbol. */
 #include "gpu/compile/symbol.h"
 
+#include "gpu/ptx/link.h"
+
 #include <stdlib.h>
 
 /* The optimiser may split a small array into variables named NAME_$_0, NAME_$_1... */
@@ -9,9 +11,25 @@
 /* <cxxabi.h> is for C++ only. */
 char *cxa_demangle (const char *symbol, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
 
-static char *
-demangle (const char *symbol)
+/* With -rdc, a static name begins with this, a length, and as many characters that tell its file. */
+#define STATIC_PREFIX "__nv_static_"
+
+char *
+wg_symbol_dup_plain (const char *symbol)
 {
+  if (g_str_has_prefix (symbol, STATIC_PREFIX)) {
+    char *rest = NULL;
+    size_t length = g_ascii_strtoull (symbol + strlen (STATIC_PREFIX), &rest, 10) + strlen ("__");
+    symbol = length < strlen (rest) ? rest + length : symbol;
+  }
+  const char *mark = strstr (symbol, WG_PTX_UNIT_MARK);
+  return mark != NULL ? g_strndup (symbol, mark - symbol) : g_strdup (symbol);
+}
+
+static char *
+demangle (const char *linked_symbol)
+{
+  g_autofree char *symbol = wg_symbol_dup_plain (linked_symbol);
   int status = 0;
   char *plain = g_str_has_prefix (symbol, "_Z") ? cxa_demangle (symbol, NULL, NULL, &status) : NULL;
   GString *text = g_string_new (plain != NULL ? plain : symbol);
@@ -47,7 +65,8 @@ wg_symbol_format_kernel (const char *symbol)
 char *
 wg_symbol_format_variable (const char *symbol)
 {
-  g_auto (GStrv) parts = g_strsplit (symbol, PART_MARK, 2);
+  g_autofree char *plain = wg_symbol_dup_plain (symbol);
+  g_auto (GStrv) parts = g_strsplit (plain, PART_MARK, 2);
   g_autofree char *text = demangle (parts[0]);
   const char *colon = strrchr (text, ':');
   return g_strjoin (".", colon == NULL ? text : colon + 1, parts[1], NULL);

@@ -37,6 +37,10 @@ wg_launch_copy (const WgLaunch *self)
   const WgPtxFunction *entry = self->kernel->entry;
   WgLaunch *copy = g_atomic_rc_box_dup (sizeof *self, (WgLaunch *) self);
   wg_kernel_ref (copy->kernel);
+  if (copy->textures != NULL)
+    g_array_ref (copy->textures);
+  if (copy->heap != NULL)
+    wg_heap_ref (copy->heap);
   copy->parameters = g_memdup2 (self->parameters, entry->n_parameters * sizeof (WgParameter));
   for (uint32_t i = 0; i < entry->n_parameters; i++) {
     copy->parameters[i].name = g_strdup (self->parameters[i].name);
@@ -63,6 +67,8 @@ clear_launch (void *launch)
   }
   g_free (self->parameters);
   g_free (self->arrays);
+  g_clear_pointer (&self->textures, g_array_unref);
+  g_clear_pointer (&self->heap, wg_heap_unref);
   wg_kernel_unref (self->kernel);
 }
 

@@ -5,6 +5,7 @@
 #include "gpu/compile/kernel.h"
 #include "gpu/engine/memory.h"
 #include "gpu/model/maps.h"
+#include "gpu/model/texture.h"
 
 /* One of the kernel's parameters. */
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
   WgMirror *mirror;
   gboolean holds_structs;   /* or may do, and so has padding that nothing writes */
   gboolean is_host_visible; /* managed, pinned or registered: host code may change it while the kernel runs */
+  gboolean is_sampled;      /* a texture or a surface lies in it */
   gboolean is_output;       /* an element that the launch leaves unwritten is a mistake */
   WgLocation output_location;   /* where that was said */
   gboolean is_filled_by_header; /* a variable that does not start as the module has it */
@@ -51,8 +53,11 @@ typedef struct {
   /* Memory or arguments may hold addresses that we do not know of. Otherwise a GPU may put the arrays where
    * it likes, and run the kernel exactly as it was compiled. */
   gboolean keeps_addresses;
-  gboolean is_last;     /* nothing comes after it, so all that it leaves in memory is a result */
-  uint64_t stack_bytes; /* a thread's, as cudaDeviceSetLimit has set it; 0 is the default */
+  gboolean is_last;        /* nothing comes after it, so all that it leaves in memory is a result */
+  uint64_t stack_bytes;    /* a thread's, as cudaDeviceSetLimit has set it; 0 is the default */
+  gboolean is_cooperative; /* all its blocks are resident at once, and may synchronise */
+  GArray *textures;        /* of WgTexture: those that lie in its arrays; NULL if it can have none */
+  WgHeap *heap;            /* as it is at the start, if one of the buffers holds it; or NULL */
 } WgLaunch;
 
 /* With no dims and no arrays yet, and with arguments of zeros. */

@@ -493,6 +493,15 @@ wg_demand_init_sampled (WgDemand *self, WgLaunch *launch, uint32_t blocks_per_sm
   g_autoptr (WgCode) code = wg_code_new (layout, error);
   if (code == NULL)
     return FALSE;
+  if (code->has_matrices || code->has_textures || launch->kernel->reach->uses_heap) {
+    g_set_error_literal (
+        error, WG_ERROR, WG_ERROR_UNSUPPORTED,
+        code->has_matrices ? _ ("The kernel uses tensor cores, whose time the estimate does not know.")
+        : code->has_textures
+            ? _ ("The kernel uses textures or surfaces, whose time the estimate does not know.")
+            : _ ("The kernel allocates memory or launches others, whose time the estimate does not know."));
+    return FALSE;
+  }
   g_autoptr (WgLoops) loops = wg_loops_new (code);
   g_autoptr (WgSchedule) schedule = wg_schedule_new (loops, hardware);
   *self = (WgDemand){ launch,

@@ -1,6 +1,7 @@
 /* Makes a launch for the chosen engine, and takes it through that engine. */
 #include "gpu/jobs/job-private.h"
 
+#include "gpu/engine/cuda/textures.h"
 #include "gpu/engine/sim/sim.h"
 #include "gpu/jobs/binding.h"
 #include "gpu/jobs/engine-choice.h"
@@ -106,7 +107,9 @@ wg_job_make_experiment (GFile *file, const char *source, const WgLaunch *capture
   if (captured == NULL)
     return wg_experiment_parse (file, source, settings, error);
 
-  WgExperiment *experiment = wg_experiment_new (file, source, error);
+  const WgSourceFile *own =
+      wg_source_files_find (captured->kernel->module->sources, captured->kernel->file_name);
+  WgExperiment *experiment = wg_experiment_new (own->file, own->text, error);
   if (experiment == NULL)
     return NULL;
   const WgSettings *chosen = settings != NULL ? settings : &(WgSettings){ 0 };
@@ -137,6 +140,26 @@ make_launch (const WgJob *self, const WgLaunch *captured, const WgDevice *device
   return launch;
 }
 
+/* Why the simulator has to run the launch although there is a GPU; or NULL. */
+static const char *
+find_obstacle (const WgJob *self)
+{
+  const WgLaunch *launch = self->launch;
+  const WgReach *reach = launch->kernel->reach;
+  if (launch->kernel->cubin == NULL)
+    return _ ("Warpglass runs a program whose kernels launch others only in the simulator.");
+  if (reach->uses_heap && launch->heap != NULL)
+    return _ ("Warpglass runs a kernel that uses malloc or new only in the simulator.");
+  if (reach->uses_grid_barrier && launch->is_cooperative)
+    return _ ("Warpglass runs a kernel that synchronises its whole grid only in the simulator.");
+  if (launch->textures != NULL && !wg_launch_passes_its_textures (launch))
+    return _ (
+        "Warpglass runs a kernel that uses surfaces, or textures that are not its arguments, only in the simulator.");
+  return wg_job_foresees_deadlock (self)
+             ? _ ("This kernel deadlocks, and nothing could stop it on a GPU, so it was simulated.")
+             : NULL;
+}
+
 static WgRun *
 run_on (WgJob *self, const WgLaunch *captured, const WgEngineChoice *choice, GError **error)
 {
@@ -160,8 +183,9 @@ run_on (WgJob *self, const WgLaunch *captured, const WgEngineChoice *choice, GEr
   /* Where someone waits for a first picture, that gets the processor. */
   if (self->options->preview == NULL)
     wg_job_begin_estimate (self);
-  if (self->engine->kind == WG_ENGINE_GPU && wg_job_foresees_deadlock (self)) {
-    self->why_no_gpu = _ ("This kernel deadlocks, and nothing could stop it on a GPU, so it was simulated.");
+  const char *obstacle = self->engine->kind == WG_ENGINE_GPU ? find_obstacle (self) : NULL;
+  if (obstacle != NULL) {
+    self->why_no_gpu = obstacle;
     self->engine = &wg_simulator;
     self->report->engine = WG_ENGINE_SIMULATOR;
   }

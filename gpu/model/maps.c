@@ -21,6 +21,8 @@ wg_maps_unref (WgMaps *self)
   if (!g_atomic_ref_count_dec (&self->references))
     return;
   g_clear_pointer (&self->leftovers, g_array_unref);
+  g_clear_pointer (&self->heap, wg_heap_unref);
+  g_clear_pointer (&self->children, g_array_unref);
   g_clear_pointer (&self->simulated, wg_maps_unref);
   self->engine->free (self);
 }

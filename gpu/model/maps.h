@@ -3,6 +3,7 @@
 
 #include "gpu/base/ranges.h"
 #include "gpu/model/finding.h"
+#include "gpu/model/heap.h"
 #include "gpu/model/layer.h"
 
 #include <glib.h>
@@ -64,6 +65,8 @@ struct WgMaps {
   gboolean blocks_interact; /* a block used a location that another wrote */
   gboolean has_deadlock;    /* it ended with a block's threads all waiting for each other */
   GArray *leftovers;        /* of WgLeftover; or NULL */
+  WgHeap *heap;             /* as the launch has left it, if its kernel uses the heap; otherwise NULL */
+  GArray *children;         /* of WgChildLaunch; likewise */
   WgMaps *simulated;        /* in a GPU's maps: those of the simulator beside it, if they have leftovers */
 };
 

@@ -9,6 +9,7 @@ gpu_sources += files(
   'estimate-words.c',
   'estimate.c',
   'finding.c',
+  'heap.c',
   'image.c',
   'location.c',
   'maps.c',

@@ -19,6 +19,9 @@ classify (const WgPtxInstruction *instruction)
   const char *opcode = instruction->opcode;
   gboolean is_load = g_str_equal (opcode, "ld") || g_str_equal (opcode, "ldu");
   gboolean is_atomic = g_str_equal (opcode, "atom") || g_str_equal (opcode, "red");
+  if (g_regex_match_simple ("^(tex|tld4|suld|wmma\\.load|ldmatrix)\\.", instruction->mnemonic, G_REGEX_RAW,
+                            0))
+    return WG_MAY_LOAD;
   if (!is_load && !is_atomic && !g_str_equal (opcode, "st"))
     return WG_MAY_LOAD | WG_MAY_STORE;
 
@@ -57,11 +60,7 @@ note_instruction (WgKernelAccesses *self, const WgProvenance *provenances,
     const WgPtxOperand *operand = &instruction->operands[i];
     if (operand->kind == WG_PTX_ADDRESS && operand->n_items > 0)
       note_access (self, wg_provenance_of (provenances, &operand->items[0]), classify (instruction));
-    if (operand->kind != WG_PTX_SPECIAL)
-      continue;
-    self->uses_clusters |= strstr (operand->name, "cluster") != NULL;
-    /* The driver leaves the address of the grid's barrier in these registers. */
-    self->uses_grid_barrier |= g_str_has_prefix (operand->name, "%envreg");
+    self->uses_clusters |= operand->kind == WG_PTX_SPECIAL && strstr (operand->name, "cluster") != NULL;
   }
 }
 

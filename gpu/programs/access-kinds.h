@@ -16,7 +16,6 @@ typedef struct {
   gboolean has_fences;
   gboolean signals_host; /* a fence or an atomic has the whole system as its scope */
   gboolean uses_clusters;
-  gboolean uses_grid_barrier;
 } WgKernelAccesses;
 
 void wg_kernel_accesses_init (WgKernelAccesses *self, WgKernel *kernel);

@@ -61,6 +61,10 @@ typedef struct {
   uint64_t pitch; /* these two are 0 unless it was allocated in rows */
   uint64_t row_bytes;
   WgCallSite call; /* that made it */
+  uint64_t pool;   /* the runtime's handle, or 0 */
+  gboolean is_heap;
+  gboolean is_sampled; /* a texture or a surface has been made of it, with these elements */
+  WgElement texel_element;
 
   /* As the latest launch saw it. */
   const char *name;    /* interned; NULL before the first */

@@ -6,6 +6,7 @@
 #include "gpu/compile/symbol.h"
 #include "gpu/programs/allocations.h"
 
+#define HEAP_NAME "heap"
 #define POINTER_BYTES sizeof (uint64_t)
 /* Nothing lies at a lower address, so a smaller number is no pointer. */
 #define LOWEST_POINTER 65536
@@ -169,14 +170,23 @@ add_pointee (Search *self, Holder holder, uint64_t holder_bytes, uint64_t offset
   const WgDwarfEntry *pointer = NULL;
   g_autoptr (GString) name = name_pointer (holder, holder_bytes, offset, &pointer);
   WgArray array = { name->str, WG_SPACE_GLOBAL, WG_ELEMENT_U32 };
+  const WgAllocationDetails *details = wg_allocation_get_details (allocation);
   gboolean is_known = find_element (self, &holder, pointer, &array.element);
+  /* The handle of a texture leads here as a pointer would, but its type says nothing of the texels. */
+  if (details->is_sampled && pointer == NULL) {
+    array.element = details->texel_element;
+    is_known = TRUE;
+  }
+  if (details->is_heap)
+    array.name = g_string_assign (name, HEAP_NAME)->str;
   uint64_t element_bytes = is_known ? wg_element_bytes (array.element) : 0;
   give_shape (&array, allocation);
   WgLaunchArray *buffer = wg_launch_add_buffer (self->launch, &array, allocation);
   buffer->initial.position = holder.parameter;
 
   Holder inner = { buffer->array.name, pointer != NULL ? pointer->type : NULL, allocation, holder.parameter };
-  buffer->holds_structs = strip (inner.type) != NULL && strip (inner.type)->tag != WG_DWARF_BASE_TYPE;
+  buffer->holds_structs = details->is_heap;
+  buffer->holds_structs |= strip (inner.type) != NULL && strip (inner.type)->tag != WG_DWARF_BASE_TYPE;
   note_view (allocation, buffer, measure_item (inner.type, element_bytes));
   if (pointer != NULL ? may_hold_pointers (inner.type) : !is_known)
     g_array_append_val (self->holders, inner);
@@ -263,13 +273,14 @@ take_variables (Search *self)
 static void
 add_extra (Search *self, WgAllocation *allocation)
 {
-  g_autofree char *name =
-      allocation->variable != NULL
-          ? wg_symbol_format_variable (allocation->variable->name)
-          : g_strdup_printf ("buffer_of_line_%u", wg_allocation_get_details (allocation)->call.location.line);
+  const WgAllocationDetails *details = wg_allocation_get_details (allocation);
+  g_autofree char *name = details->is_heap ? g_strdup (HEAP_NAME)
+                          : allocation->variable != NULL
+                              ? wg_symbol_format_variable (allocation->variable->name)
+                              : g_strdup_printf ("buffer_of_line_%u", details->call.location.line);
   g_autofree char *numbered = g_strdup_printf ("%s#%u", name, self->launch->n_buffers);
   WgArray array = { wg_launch_find_buffer (self->launch, name) == WG_NO_ARRAY ? name : numbered,
-                    WG_SPACE_GLOBAL, WG_ELEMENT_U32 };
+                    WG_SPACE_GLOBAL, details->is_sampled ? details->texel_element : WG_ELEMENT_U32 };
   give_shape (&array, allocation);
   wg_launch_add_buffer (self->launch, &array, allocation)->holds_structs = TRUE;
 }

@@ -96,6 +96,9 @@ static char *
 check_end (WgServer *self, WgQuestion *question, const End *end, gboolean must_be_device)
 {
   uint64_t address = end->rows.address;
+  if (end->allocation != NULL && wg_allocation_get_details (end->allocation)->is_heap)
+    return g_strdup_printf (
+        _ ("%s is memory that a kernel has from malloc or new, which only kernels can use"), end->role);
   if (end->allocation != NULL) {
     if (measure (end->rows) <= (double) (end->allocation->bytes - end->offset))
       return NULL;
@@ -186,7 +189,7 @@ static void
 hold_to_host_object (WgServer *self, const Copy *copy, End *end, const WgHostPlace *place)
 {
   WgHostObject object;
-  if (end->allocation != NULL || !wg_host_objects_find (self->host_objects, place, &object))
+  if (end->allocation != NULL || !wg_host_code_find_object (self->host_code, place, &object))
     return;
   WgRows rows = end->rows;
   uint64_t left = object.start + object.bytes - MIN (rows.address, object.start + object.bytes);
@@ -312,8 +315,11 @@ move_bytes (WgServer *self, const Copy *copy)
   /* The two may overlap, so the source is a snapshot. */
   g_autoptr (WgContents) source =
       copy->from.allocation != NULL ? wg_contents_ref (copy->from.allocation->contents) : NULL;
+  const uint64_t *numbers = copy->question->request.numbers;
   if (copy->is_memset)
-    memset (area, (uint8_t) copy->question->request.numbers[6], MIN (total, WG_TRANSFER_BYTES));
+    memset (area, (uint8_t) numbers[6], MIN (total, WG_TRANSFER_BYTES));
+  for (uint64_t i = 0; copy->is_memset && numbers[8] > 1 && i < MIN (total, WG_TRANSFER_BYTES); i++)
+    area[i] = (uint8_t) (numbers[6] >> 8 * (i % MIN (numbers[8], sizeof (uint32_t))));
 
   for (uint64_t first = 0; first < total; first += WG_TRANSFER_BYTES) {
     uint64_t bytes = MIN (total - first, WG_TRANSFER_BYTES);
@@ -374,7 +380,7 @@ look_for_slips (WgServer *self, const Copy *copy)
 
   wg_allocation_note_copy (to->allocation, to->ranges, from->allocation, from->ranges);
   wg_server_note_fill (self, call, to->allocation, to->ranges);
-  if (copy->is_memset)
+  if (copy->is_memset && copy->question->request.numbers[8] == 0)
     wg_server_note_memset (self, call, to->allocation, (uint32_t) copy->question->request.numbers[6]);
   if (from->allocation == NULL)
     return;

@@ -37,8 +37,8 @@ wg_server_get_attribute (WgServer *self, WgQuestion *question)
   return cudaSuccess;
 }
 
-static uint64_t
-get_default_limit (const WgServer *self, enum cudaLimit limit)
+uint64_t
+wg_server_get_limit (const WgServer *self, enum cudaLimit limit)
 {
   const uint64_t defaults[WG_N_LIMITS] = {
     [cudaLimitStackSize] = 1024,
@@ -48,7 +48,7 @@ get_default_limit (const WgServer *self, enum cudaLimit limit)
     [cudaLimitDevRuntimePendingLaunchCount] = 2048,
     [cudaLimitMaxL2FetchGranularity] = 64,
   };
-  return defaults[limit];
+  return self->limits[limit] != UNSET ? self->limits[limit] : defaults[limit];
 }
 
 cudaError_t
@@ -60,10 +60,12 @@ wg_server_use_limit (WgServer *self, WgQuestion *question)
   if (limit >= WG_N_LIMITS)
     return wg_question_refuse (question, g_strdup_printf (_ ("%.0f is no cudaLimit"), (double) limit));
   if (numbers[1] == 0) {
-    question->reply.numbers[0] =
-        self->limits[limit] != UNSET ? self->limits[limit] : get_default_limit (self, limit);
+    question->reply.numbers[0] = wg_server_get_limit (self, limit);
     return cudaSuccess;
   }
+  if (limit == cudaLimitMallocHeapSize && self->heap != NULL)
+    return wg_question_refuse (
+        question, g_strdup (_ ("the heap’s size must be set before any kernel uses malloc or new")));
 
   uint64_t most = limit == cudaLimitStackSize               ? WG_MAX_LOCAL_BYTES
                   : limit == cudaLimitMaxL2FetchGranularity ? WIDEST_L2_FETCH_BYTES

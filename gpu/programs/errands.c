@@ -44,7 +44,7 @@ char *
 wg_server_name_device_variable (WgServer *self, uint64_t address)
 {
   WgHostObject object;
-  if (!wg_host_objects_find (self->host_objects, &(WgHostPlace){ address }, &object))
+  if (!wg_host_code_find_object (self->host_code, &(WgHostPlace){ address }, &object))
     return NULL;
   g_autofree char *name = wg_symbol_format_variable (object.symbol);
   const GPtrArray *variables = self->memory->module->variables;

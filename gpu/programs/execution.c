@@ -2,9 +2,11 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/jobs/engine-choice.h"
-#include "gpu/programs/child.h"
+#include "gpu/programs/building/child.h"
+#include "gpu/programs/building/runtime-folder.h"
 #include "gpu/programs/server.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -36,16 +38,17 @@ wg_execution_free (WgExecution *self)
   g_ptr_array_unref (self->launches);
   g_array_unref (self->calls);
   g_ptr_array_unref (self->notes);
+  g_clear_pointer (&self->sources, g_ptr_array_unref);
   g_clear_error (&self->error);
   g_free (self);
 }
 
 static WgExecution *
-new_execution (const WgExecutionOptions *options, WgEngineKind engine, const WgDevice *device)
+new_execution (GFile *file, const char *source, WgEngineKind engine, const WgDevice *device)
 {
-  g_autofree char *file_name = wg_file_describe (options->file);
+  g_autofree char *file_name = wg_file_describe (file);
   g_autofree char *name = g_path_get_basename (file_name);
-  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, options->source, -1);
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, source != NULL ? source : "", -1);
   WgExperiment host = { name, name, file_name, .source_sha256 = hash, .kernel = "main" };
   WgExecution *self = g_new0 (WgExecution, 1);
   self->host = wg_experiment_make_report (&host, engine, device);
@@ -81,6 +84,21 @@ hand_over_sentences (GSubprocessLauncher *launcher)
     g_subprocess_launcher_setenv (launcher, sentences[i][0], _ (sentences[i][1]), TRUE);
 }
 
+/* The runtime must come before the C library, and its path may have spaces, which LD_PRELOAD cannot take. */
+static void
+preload_runtime (GSubprocessLauncher *launcher, const WgBuild *build)
+{
+  g_autofree char *path = g_build_filename (build->runtime_folder, WG_RUNTIME_LIBRARY, NULL);
+  g_autofree char *preloaded =
+      g_strjoin (":", "/proc/self/fd/" G_STRINGIFY (WG_RUNTIME_FD), g_getenv ("LD_PRELOAD"), NULL);
+  g_autofree char *folders = wg_build_list_library_folders (build);
+  g_subprocess_launcher_take_fd (launcher, open (path, O_RDONLY | O_CLOEXEC), WG_RUNTIME_FD);
+  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", preloaded, TRUE);
+  g_subprocess_launcher_setenv (launcher, "LD_LIBRARY_PATH", folders, TRUE);
+  g_subprocess_launcher_setenv (launcher, WG_STARTED_BY_WARPGLASS,
+                                build->registers_memory ? WG_REGISTERS_MEMORY : "", TRUE);
+}
+
 static gboolean
 spawn (Child *self, GError **error)
 {
@@ -98,10 +116,12 @@ spawn (Child *self, GError **error)
                                         : G_SUBPROCESS_FLAGS_STDIN_INHERIT,
                              own_group);
   hand_over_sentences (launcher);
+  preload_runtime (launcher, self->server->build);
   g_subprocess_launcher_take_fd (launcher, ends[1], WG_SOCKET_FD);
   g_subprocess_launcher_take_fd (launcher, dup (self->server->shared_file->fd), WG_SHARED_FD);
   if (is_watched) {
-    g_autoptr (GFile) folder = g_file_get_parent (options->file);
+    g_autoptr (GFile) folder =
+        options->folder != NULL ? g_file_new_for_path (options->folder) : g_file_get_parent (options->file);
     g_subprocess_launcher_take_stdin_fd (launcher, open_input (options->input));
     if (folder != NULL && g_file_peek_path (folder) != NULL && g_file_query_exists (folder, NULL))
       g_subprocess_launcher_set_cwd (launcher, g_file_peek_path (folder));
@@ -118,7 +138,9 @@ spawn (Child *self, GError **error)
     return FALSE;
   }
   g_autofree char *identifier = g_strdup (g_subprocess_get_identifier (self->process));
-  self->group = own_group && identifier != NULL ? (pid_t) g_ascii_strtoll (identifier, NULL, 10) : 0;
+  pid_t id = identifier != NULL ? (pid_t) g_ascii_strtoll (identifier, NULL, 10) : 0;
+  self->group = own_group ? id : 0;
+  self->server->host_code = wg_host_code_new (id, self->server->execution->sources);
   self->socket = ends[0];
   return TRUE;
 }
@@ -283,6 +305,8 @@ add_notes (const WgServer *server, gboolean output_was_cut)
         notes,
         g_strdup (_ (
             "What a kernel printed was lost, as the program never waited for it. Call cudaDeviceSynchronize after the launch.")));
+  if (server->execution->n_calls == 0)
+    return;
   if (server->execution->host->engine == WG_ENGINE_SIMULATOR)
     g_ptr_array_add (
         notes,
@@ -300,10 +324,27 @@ static WgExecution *
 stop_in_build (const WgExecutionOptions *options, const WgEngineChoice *choice, GCancellable *cancellable,
                GError **error)
 {
-  WgExecution *self = new_execution (options, choice->engine->kind, choice->device);
+  WgExecution *self = new_execution (options->file, options->source, choice->engine->kind, choice->device);
   g_clear_error (error);
   g_cancellable_set_error_if_cancelled (cancellable, &self->error);
   return self;
+}
+
+/* Finding that out only at its launch would leave the program half done. */
+static gboolean
+refuse_clusters (const WgBuild *build, GError **error)
+{
+  const GPtrArray *functions = build->code.module->functions;
+  for (guint i = 0; i < functions->len; i++) {
+    const WgPtxFunction *function = functions->pdata[i];
+    WgLocation location = function->n_instructions > 0 ? function->instructions[0].location : WG_NOWHERE;
+    if (function->has_clusters && location.line != 0) {
+      wg_set_error_at (error, WG_ERROR_UNSUPPORTED, location.file, location.line, "%s",
+                       wg_describe_lack_of_clusters ());
+      return TRUE;
+    }
+  }
+  return FALSE;
 }
 
 WgExecution *
@@ -315,8 +356,11 @@ wg_execution_run (const WgExecutionOptions *options, GCancellable *cancellable, 
   g_auto (WgEngineChoice) choice = { 0 };
   if (!wg_engine_choice_init (&choice, &options->job, error))
     return NULL;
-  g_autoptr (WgBuild) build = wg_build_new (options->file, options->source, options->compiler_options,
-                                            choice.device, cancellable, error);
+  g_autoptr (WgBuild) build = wg_build_new (
+      &(WgBuildInputs){ options->file, options->source, options->more_sources, options->compiler_options },
+      choice.device, cancellable, error);
+  if (build != NULL && choice.engine->kind == WG_ENGINE_SIMULATOR && refuse_clusters (build, error))
+    return NULL;
   if (build == NULL && g_cancellable_is_cancelled (cancellable))
     return stop_in_build (options, &choice, cancellable, error);
   g_autoptr (WgSharedFile) shared_file = build == NULL ? NULL : wg_shared_file_new (error);
@@ -325,7 +369,10 @@ wg_execution_run (const WgExecutionOptions *options, GCancellable *cancellable, 
   if (options->observer.built != NULL)
     options->observer.built (build->warnings, run->user_data);
 
-  g_autoptr (WgExecution) self = new_execution (options, choice.engine->kind, choice.device);
+  const WgSourceFile *main_file = build->code.module->sources->pdata[0];
+  g_autoptr (WgExecution) self =
+      new_execution (main_file->file, main_file->text, choice.engine->kind, choice.device);
+  self->sources = g_ptr_array_ref (build->code.module->sources);
   Child child = { 0 };
   g_auto (WgServer)
       server = { options, cancellable, self, build, choice.device, shared_file, run_errands, &child };

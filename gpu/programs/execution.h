@@ -26,6 +26,7 @@ typedef struct {
   const char *failure; /* "cudaErrorInvalidValue", or NULL */
   double start_ms;     /* on the host's clock, which includes Warpglass's own work */
   double end_ms;
+  double library_ms; /* what a GPU took for a call of cuBLAS; otherwise 0 */
 } WgRuntimeCall;
 
 typedef struct {
@@ -34,9 +35,10 @@ typedef struct {
   GPtrArray *launches;  /* of WgLaunchGroup */
   GArray *calls;        /* of WgRuntimeCall: the first WG_MAX_LISTED_CALLS */
   uint64_t n_calls;
-  GPtrArray *notes; /* sentences on how to read the output, and on how the program ended */
-  int status;       /* its own, or 128 + the signal that ended it; 0 if we ended it */
-  GError *error;    /* why we ended it, or NULL */
+  GPtrArray *sources; /* of WgSourceFile: the user's, the one with main() first; NULL if it was never built */
+  GPtrArray *notes;   /* sentences on how to read the output, and on how the program ended */
+  int status;         /* its own, or 128 + the signal that ended it; 0 if we ended it */
+  GError *error;      /* why we ended it, or NULL */
 } WgExecution;
 
 /* All are called on other threads than the main one, with the job options' run.user_data; any may be NULL. */
@@ -51,11 +53,13 @@ typedef struct {
 
 typedef struct {
   GFile *file;
-  const char *source;
-  const char *const *compiler_options; /* this and the next two may be NULL */
+  const char *source;                  /* NULL if the file is an executable that `warpglass build` has made */
+  const char *const *compiler_options; /* this and the next four may be NULL */
   const char *const *arguments;
   const char *input;
-  WgJobOptions job; /* its time limit is for the whole program */
+  const char *const *more_sources; /* paths */
+  const char *folder; /* to run in, if not the file's; only with an observer for what it prints */
+  WgJobOptions job;   /* its time limit is for the whole program */
   WgExecutionObserver observer;
 } WgExecutionOptions;
 

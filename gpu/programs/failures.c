@@ -1,6 +1,8 @@
 /* Reports the calls that fail, with their reasons, and tells those that were only tried from mistakes. */
 #include "gpu/programs/server.h"
 
+#include "gpu/base/error.h"
+
 #include <glib/gi18n.h>
 
 /* A loop that looks for the largest allocation fails often, but from few lines. */
@@ -40,6 +42,46 @@ static const Refusal refusals[WG_N_REFUSALS] = {
     N_("its position and extent reach outside a row or a slice; widths are in bytes") },
   [WG_REFUSAL_NOT_PINNED] = { cudaErrorInvalidValue, TRUE,
     N_("the memory is not from cudaHostAlloc or cudaMallocHost, and has not been registered") },
+  [WG_REFUSAL_HANDLE] = { cudaErrorInvalidValue, FALSE,
+    N_("it is given a handle that was never created, or has been destroyed") },
+  [WG_REFUSAL_ARRAY_FORMAT] = { cudaErrorInvalidChannelDescriptor, FALSE,
+    N_("a texel has 1, 2 or 4 channels of one size: 8, 16 or 32 bits") },
+  [WG_REFUSAL_ARRAY_SIZE] = { cudaErrorInvalidValue, FALSE,
+    N_("the array is empty or too large; its width counts texels") },
+  [WG_REFUSAL_ARRAY_BOX] = { cudaErrorInvalidValue, FALSE,
+    N_("the copy reaches outside the array; a width counts texels for cudaMemcpy3D, and bytes for the other copies") },
+  [WG_REFUSAL_NOT_SURFACE] = { cudaErrorInvalidValue, FALSE,
+    N_("a surface needs an array from cudaMallocArray or cudaMalloc3DArray") },
+  [WG_REFUSAL_WHILE_CAPTURING] = { cudaErrorStreamCaptureUnsupported, FALSE,
+    N_("it would wait or allocate while a stream is being captured; move it before cudaStreamBeginCapture or after cudaStreamEndCapture") },
+  [WG_REFUSAL_DEFAULT_WHILE_CAPTURING] = { cudaErrorStreamCaptureImplicit, FALSE,
+    N_("it uses the default stream while another is being captured; give it that stream") },
+  [WG_REFUSAL_CAPTURING_ALREADY] = { cudaErrorIllegalState, FALSE,
+    N_("its stream is being captured already") },
+  [WG_REFUSAL_CAPTURING_DEFAULT] = { cudaErrorStreamCaptureUnsupported, FALSE,
+    N_("the default stream cannot be captured; make one with cudaStreamCreate") },
+  [WG_REFUSAL_NOT_CAPTURING] = { cudaErrorIllegalState, FALSE,
+    N_("no capture was begun on its stream") },
+  [WG_REFUSAL_CAPTURE_BROKEN] = { cudaErrorStreamCaptureInvalidated, FALSE,
+    N_("an earlier call has spoilt the capture") },
+  [WG_REFUSAL_CAPTURE_UNJOINED] = { cudaErrorStreamCaptureUnjoined, FALSE,
+    N_("its stream has not waited for all the others that joined the capture; record an event in each, and wait for it") },
+  [WG_REFUSAL_CAPTURE_ISOLATION] = { cudaErrorStreamCaptureIsolation, FALSE,
+    N_("a stream that is being captured waits for an event from outside the capture") },
+  [WG_REFUSAL_NODE] = { cudaErrorInvalidValue, FALSE,
+    N_("it is given a node that is null, of another kind, or of another graph") },
+  [WG_REFUSAL_CYCLE] = { cudaErrorInvalidValue, FALSE,
+    N_("the graph’s dependencies go round in a circle") },
+  [WG_REFUSAL_OTHER_GRAPH] = { cudaErrorGraphExecUpdateFailure, TRUE,
+    N_("the new graph has other nodes than the old one") },
+  [WG_REFUSAL_CUBEMAP] = { cudaErrorNotSupported, FALSE,
+    N_("Warpglass does not have cube maps. As it is, the program runs only on a GPU, built without Warpglass.") },
+  [WG_REFUSAL_TEXTURE_KIND] = { cudaErrorNotSupported, FALSE,
+    N_("Warpglass does not have textures with sRGB, a resource view or a compressed format. As it is, the program runs only on a GPU, built without Warpglass.") },
+  [WG_REFUSAL_NODE_KIND] = { cudaErrorNotSupported, FALSE,
+    N_("Warpglass does not have graph nodes of type %.0f. As it is, the program runs only on a GPU, built without Warpglass.") },
+  [WG_REFUSAL_NO_CURAND] = { cudaErrorNotSupported, FALSE,
+    N_("NVIDIA’s libcurand.so.10 was not found. Name the folder that holds it in LD_LIBRARY_PATH.") },
 };
 /* clang-format on */
 
@@ -57,15 +99,29 @@ wg_question_refuse (WgQuestion *self, char *reason)
 }
 
 cudaError_t
-wg_server_refuse (WgServer *self G_GNUC_UNUSED, WgQuestion *question)
+wg_server_give_up (WgServer *self, const WgQuestion *question, const char *message)
+{
+  WgLocation location = question->call.location;
+  wg_set_error_at (&self->execution->error, WG_ERROR_UNSUPPORTED,
+                   location.line != 0 ? location.file : wg_server_get_file_name (self), location.line, "%s",
+                   message);
+  self->is_cut_off = TRUE;
+  return cudaErrorNotSupported;
+}
+
+cudaError_t
+wg_server_refuse (WgServer *self, WgQuestion *question)
 {
   const uint64_t *numbers = question->request.numbers;
   if (numbers[0] >= WG_N_REFUSALS)
     return cudaErrorUnknown;
   const Refusal *refusal = &refusals[numbers[0]];
   question->is_attempt = refusal->is_attempt;
-  return wg_question_fail (question, refusal->status,
-                           g_strdup_printf (_ (refusal->reason), (double) (int64_t) numbers[1]));
+  question->is_echo = numbers[0] == WG_REFUSAL_CAPTURE_BROKEN;
+  wg_question_fail (question, refusal->status,
+                    g_strdup_printf (_ (refusal->reason), (double) (int64_t) numbers[1]));
+  return numbers[0] >= WG_REFUSAL_CUBEMAP ? wg_server_give_up (self, question, question->reason)
+                                          : refusal->status;
 }
 
 static WgTriedCall *
@@ -94,7 +150,8 @@ note_attempt (WgServer *self, WgLocation location, char *message, gboolean leave
 void
 wg_server_report_failure (WgServer *self, WgQuestion *question, cudaError_t status)
 {
-  question->call.failure = cudaGetErrorName (status);
+  question->call.failure =
+      question->failure_name != NULL ? question->failure_name : cudaGetErrorName (status);
   /* A launch that is refused says why in its own report, and so does the kernel that has made all calls fail.
    */
   if (question->call.launch != WG_NO_LAUNCH || status == self->sticky || status == cudaErrorNotReady ||

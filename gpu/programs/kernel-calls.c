@@ -1,7 +1,7 @@
 /* Answers the runtime's questions about a kernel, and keeps what the program sets for it. */
 #include "gpu/programs/server.h"
 
-#include "gpu/base/error.h"
+#include "gpu/compile/symbol.h"
 #include "gpu/jobs/verdicts/verdicts.h"
 
 #include <cuda_occupancy.h>
@@ -26,13 +26,29 @@ leave_for_dynamic (uint64_t block_bytes, const WgKernel *kernel)
   return block_bytes - MIN (kernel->static_shared_bytes, block_bytes);
 }
 
+char *
+wg_server_name_symbol (WgServer *self, const WgQuestion *question)
+{
+  char *symbol = wg_build_find_symbol (self->build, question->bytes);
+  if (symbol != NULL || self->execution->error != NULL)
+    return symbol;
+  const char *colon = strchr (question->bytes, ':');
+  g_autofree char *name = wg_symbol_format_kernel (colon != NULL ? colon + 1 : question->bytes);
+  g_autofree char *message = g_strdup_printf (
+      _ ("%s comes from a file that was compiled without Warpglass, or from a library that is loaded with dlopen. Build all of the program again from scratch, as with “warpglass build -- make -B”."),
+      name);
+  wg_server_give_up (self, question, message);
+  return NULL;
+}
+
 WgProgramKernel *
 wg_server_find_kernel (WgServer *self, WgQuestion *question)
 {
   WgProgramKernel *kernel = g_hash_table_lookup (self->kernels, question->bytes);
   if (kernel != NULL)
     return kernel;
-  WgKernel *compiled = wg_kernel_new_built (&self->build->code, question->bytes);
+  g_autofree char *symbol = wg_server_name_symbol (self, question);
+  WgKernel *compiled = symbol == NULL ? NULL : wg_kernel_new_built (&self->build->code, symbol);
   if (compiled == NULL) {
     question->reason =
         g_strdup (_ ("the kernel was not compiled for the GPU; is it under #ifndef __CUDA_ARCH__?"));
@@ -156,21 +172,11 @@ check_range (WgQuestion *question, int64_t value, int64_t least, int64_t most)
                                               (double) value, (double) least, (double) most));
 }
 
-static cudaError_t
-refuse_as_unsupported (WgServer *self, const WgQuestion *question, const char *message)
+const char *
+wg_describe_lack_of_clusters (void)
 {
-  WgLocation location = question->call.location;
-  wg_set_error_at (&self->execution->error, WG_ERROR_UNSUPPORTED,
-                   location.line != 0 ? location.file : wg_server_get_file_name (self), location.line, "%s",
-                   message);
-  self->is_cut_off = TRUE;
-  return cudaErrorNotSupported;
-}
-
-static const char *
-describe_lack_of_clusters (void)
-{
-  return _ ("Warpglass cannot run a kernel whose blocks work together in clusters. Launch it without them.");
+  return _ (
+      "Warpglass cannot run a kernel whose blocks work together in clusters. As it is, the program runs only on a GPU, built without Warpglass.");
 }
 
 cudaError_t
@@ -198,7 +204,7 @@ wg_server_adjust_kernel (WgServer *self, WgQuestion *question)
     status = wg_question_refuse (question,
                                  g_strdup_printf (_ ("%.0f is no cudaFuncAttribute"), (double) attribute));
   } else if (kernel->accesses.uses_clusters) {
-    status = refuse_as_unsupported (self, question, describe_lack_of_clusters ());
+    status = wg_server_give_up (self, question, wg_describe_lack_of_clusters ());
   }
   return status;
 }
@@ -227,7 +233,7 @@ check_cluster (WgServer *self, WgQuestion *question, const WgProgramKernel *kern
                            (double) grid[axis], (double) cluster[axis]));
   }
   return n_blocks > 1 && kernel->accesses.uses_clusters
-             ? refuse_as_unsupported (self, question, describe_lack_of_clusters ())
+             ? wg_server_give_up (self, question, wg_describe_lack_of_clusters ())
              : cudaSuccess;
 }
 
@@ -248,10 +254,6 @@ check_cooperation (WgServer *self, WgQuestion *question, const WgProgramKernel *
         g_strdup_printf (
             _ ("all %.0f blocks of a cooperative launch must be resident at once, and only %.0f fit"),
             n_blocks, n_resident));
-  if (kernel->accesses.uses_grid_barrier)
-    return refuse_as_unsupported (
-        self, question,
-        _ ("Warpglass cannot run a kernel that synchronises its whole grid. Split it into two launches there."));
   return cudaSuccess;
 }
 
@@ -263,7 +265,7 @@ wg_server_check_attributes (WgServer *self, WgQuestion *question, const WgProgra
     g_autofree char *message =
         g_strdup_printf (_ ("Warpglass cannot honour launch attribute %.0f. Launch the kernel without it."),
                          (double) numbers[WG_LAUNCH_UNKNOWN_ATTRIBUTE]);
-    return refuse_as_unsupported (self, question, message);
+    return wg_server_give_up (self, question, message);
   }
   cudaError_t status = check_cluster (self, question, kernel);
   return status == cudaSuccess && numbers[WG_LAUNCH_IS_COOPERATIVE]

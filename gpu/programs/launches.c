@@ -57,6 +57,7 @@ take_snapshot (const WgServer *self, Launching *launching, GError **error)
   launch->dynamic_shared_bytes = numbers[WG_LAUNCH_DYNAMIC_BYTES];
   launch->location = question->call.location;
   launch->keeps_addresses = TRUE;
+  launch->is_cooperative = numbers[WG_LAUNCH_IS_COOPERATIVE] != 0;
   launch->stack_bytes = self->limits[cudaLimitStackSize] == UINT64_MAX ? 0 : self->limits[cudaLimitStackSize];
 
   size_t name_bytes = strlen (question->bytes) + 1;
@@ -66,6 +67,9 @@ take_snapshot (const WgServer *self, Launching *launching, GError **error)
   if (!wg_launch_add_arrays (launch, arguments, launching->kernel->extras, self->memory,
                              self->build->code.dwarf, error))
     return FALSE;
+  wg_server_give_textures (self, launch);
+  if (self->heap != NULL && wg_launch_find_address (launch, self->heap->address) != WG_NO_ARRAY)
+    launch->heap = wg_heap_ref (self->heap);
   if (earlier != NULL)
     wg_launch_take_shapes (launch, earlier);
   return TRUE;
@@ -252,7 +256,11 @@ take_results (WgServer *self, const Launching *launching, const WgRun *run)
   wg_server_note_leftovers (self, launching->kernel, run, launching->index);
   wg_server_note_outputs (self, launching->kernel, run, launching->index);
   wg_server_note_launch (self, launching->kernel, launching->launch);
+  wg_server_take_children (self, run->maps);
   keep_output (self, run->report);
+  if (run->why_no_gpu != NULL &&
+      !g_ptr_array_find_with_equal_func (self->execution->notes, run->why_no_gpu, g_str_equal, NULL))
+    g_ptr_array_add (self->execution->notes, g_strdup (run->why_no_gpu));
   self->pending = wg_run_find_fault (run);
 
   g_autoptr (WgCoverage) coverage =
@@ -263,7 +271,7 @@ take_results (WgServer *self, const Launching *launching, const WgRun *run)
   if (self->pending != cudaSuccess)
     wg_coverage_give_up (coverage);
   queue (self, launching, coverage);
-  if (self->pending == cudaSuccess && run->report->output->len == 0 &&
+  if (self->pending == cudaSuccess && run->report->output->len == 0 && run->maps->heap == NULL &&
       !has_changed_memory (self, launching->launch))
     wg_launch_groups_note_idle (self->groups, launching->group, launching->launch, coverage);
 }
@@ -325,7 +333,7 @@ fits_parameters (const WgPtxFunction *entry, const WgQuestion *question)
 }
 
 cudaError_t
-wg_server_launch (WgServer *self, WgQuestion *question)
+wg_server_run_launch (WgServer *self, WgQuestion *question)
 {
   const WgExecutionOptions *options = self->options;
   GError **error = &self->execution->error;
@@ -339,6 +347,8 @@ wg_server_launch (WgServer *self, WgQuestion *question)
       wg_server_spoil_outputs (self, launching.kernel, launching.launch);
     return status;
   }
+  if (launching.kernel->compiled->reach->uses_heap)
+    wg_server_need_heap (self, question, launching.kernel);
   if (!has_room (self, error) || !make_launch (self, &launching, error))
     return cudaSuccess;
   launching.experiment =

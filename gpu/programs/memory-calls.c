@@ -98,6 +98,7 @@ wg_server_allocate (WgServer *self, WgQuestion *question)
             : g_strdup_printf (_ ("there is no room for %s"), size));
   }
 
+  wg_allocation_get_details (allocation)->pool = numbers[4];
   if (numbers[2] != 0 && bytes % numbers[2] == 0) {
     wg_allocation_get_details (allocation)->pitch = numbers[2];
     wg_allocation_get_details (allocation)->row_bytes = numbers[3];
@@ -124,6 +125,8 @@ wg_server_drop_allocation (WgServer *self, WgAllocation *allocation, WgCallSite 
   WgMemoryKind kind = wg_allocation_get_details (allocation)->kind;
   wg_server_conclude_allocation (self, allocation);
   wg_allocation_drop_uses (allocation);
+  if (wg_allocation_get_details (allocation)->is_heap)
+    g_clear_pointer (&self->heap, wg_heap_unref);
   wg_server_unwatch (self, allocation);
   if (kind == WG_MEMORY_REGISTERED) {
     g_ptr_array_remove (self->registered, allocation);
@@ -153,6 +156,8 @@ check_release (const WgServer *self, uint64_t address, WgMemoryKind kind)
   if (allocation == NULL || wg_allocation_get_details (allocation)->kind == WG_MEMORY_REGISTERED)
     return g_strdup (_ (
         "the pointer is not one that CUDA allocated; memory from malloc or new is freed by free or delete"));
+  if (wg_allocation_get_details (allocation)->is_heap)
+    return g_strdup (_ ("memory that a kernel has from malloc or new is freed by a kernel"));
   if (allocation->variable != NULL)
     return g_strdup (_ ("a __device__ or __managed__ variable lasts as long as the program"));
   if (allocation->address != address)
@@ -194,7 +199,8 @@ wg_server_release (WgServer *self, WgQuestion *question)
                              g_strdup (_ ("managed memory is freed by cudaFree")));
   if (kind == WG_MEMORY_POOL)
     free_in_stream (self, question, allocation);
-  question->call.bytes = allocation->bytes;
+  question->call.bytes = question->reply.numbers[0] = allocation->bytes;
+  question->reply.numbers[1] = wg_allocation_get_details (allocation)->pool;
   wg_server_drop_allocation (self, allocation, wg_question_get_site (question));
   return cudaSuccess;
 }
@@ -215,7 +221,8 @@ find_variable (const WgServer *self, const char *name)
 cudaError_t
 wg_server_find_symbol (WgServer *self, WgQuestion *question)
 {
-  WgAllocation *allocation = find_variable (self, question->bytes);
+  g_autofree char *name = wg_server_name_symbol (self, question);
+  WgAllocation *allocation = name == NULL ? NULL : find_variable (self, name);
   if (allocation == NULL)
     return cudaErrorInvalidSymbol;
 

@@ -15,13 +15,12 @@ void
 wg_server_init (WgServer *self)
 {
   self->memory = wg_device_memory_new (self->build->code.module, wg_allocation_details_free);
-  self->lines = wg_line_finder_new (self->build->executable, self->build->code.module->sources);
+  self->textures = g_array_new (FALSE, FALSE, sizeof (WgTexture));
   self->kernels =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) wg_program_kernel_free);
   self->groups = wg_launch_groups_new (self->execution);
   self->errands = g_array_new (FALSE, FALSE, sizeof (WgErrand));
   self->source = wg_host_source_new (self->build->code.module->sources);
-  self->host_objects = wg_host_objects_new (self->build->executable);
   self->registered = g_ptr_array_new ();
   self->freed = g_array_new (FALSE, FALSE, sizeof (WgFreedMemory));
   self->watcher = wg_watcher_new ();
@@ -45,10 +44,11 @@ wg_server_clear (WgServer *self)
   wg_launch_groups_free (self->groups);
   wg_device_memory_free (self->memory);
   g_hash_table_unref (self->kernels);
-  wg_line_finder_free (self->lines);
+  g_clear_pointer (&self->host_code, wg_host_code_free);
+  g_clear_pointer (&self->heap, wg_heap_unref);
+  g_array_unref (self->textures);
   g_array_unref (self->errands);
   wg_host_source_free (self->source);
-  wg_host_objects_free (self->host_objects);
   g_ptr_array_unref (self->registered);
   g_array_unref (self->freed);
   wg_watcher_free (self->watcher);
@@ -87,7 +87,7 @@ wg_server_note_launch_error (WgServer *self)
 WgLocation
 wg_server_locate (WgServer *self, const WgQuestion *question)
 {
-  return wg_line_finder_find (self->lines, question->request.frames, WG_REQUEST_FRAMES);
+  return wg_host_code_find_line (self->host_code, question->request.frames, WG_REQUEST_FRAMES);
 }
 
 static cudaError_t
@@ -111,6 +111,9 @@ dispatch (WgServer *self, WgQuestion *question)
     [WG_REQUEST_SYMBOL] = wg_server_find_symbol,
     [WG_REQUEST_COPY] = wg_server_copy,
     [WG_REQUEST_SET] = wg_server_copy,
+    [WG_REQUEST_CREATE_TEXTURE] = wg_server_create_texture,
+    [WG_REQUEST_DESTROY_TEXTURE] = wg_server_destroy_texture,
+    [WG_REQUEST_BLAS] = wg_server_call_blas,
     [WG_REQUEST_PARAMETERS] = wg_server_list_parameters,
     [WG_REQUEST_KERNEL] = wg_server_describe_kernel,
     [WG_REQUEST_ADJUST_KERNEL] = wg_server_adjust_kernel,
@@ -161,6 +164,13 @@ since_start_ms (const WgServer *self)
   return (double) (g_get_monotonic_time () - self->start_us) / 1000;
 }
 
+void
+wg_server_list_call (WgServer *self, const WgRuntimeCall *call)
+{
+  if (self->execution->n_calls++ < WG_MAX_LISTED_CALLS)
+    g_array_append_vals (self->execution->calls, call, 1);
+}
+
 static void
 answer_call (WgServer *self, WgQuestion *question)
 {
@@ -176,9 +186,8 @@ answer_call (WgServer *self, WgQuestion *question)
   question->reply.status = status;
   if (status != cudaSuccess)
     wg_server_report_failure (self, question, status);
-  if ((status != cudaSuccess || !question->request.is_question) &&
-      self->execution->n_calls++ < WG_MAX_LISTED_CALLS)
-    g_array_append_val (self->execution->calls, *call);
+  if ((status != cudaSuccess || !question->request.is_question) && !question->is_listed)
+    wg_server_list_call (self, call);
 }
 
 void

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "gpu/programs/allocations.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "gpu/programs/groups.h"
-#include "gpu/programs/host-objects.h"
+#include "gpu/programs/host-code.h"
 #include "gpu/programs/host-source.h"
-#include "gpu/programs/lines.h"
 #include "gpu/programs/work-order.h"
 
 #include <cuda_runtime_api.h>
@@ -49,9 +48,8 @@ typedef struct {
   int64_t start_us;
   int64_t deadline_us; /* INT64_MAX if there is none */
 
-  WgLineFinder *lines;
+  WgHostCode *host_code; /* once the program has started */
   WgHostSource *source;
-  WgHostObjects *host_objects;
 
   WgDeviceMemory *memory;
   uint64_t host_bytes;   /* the part of that which takes no room on the device */
@@ -60,7 +58,13 @@ typedef struct {
   WgWatcher *watcher;
   uint64_t limits[WG_N_LIMITS]; /* as the program has set them, or UINT64_MAX */
 
-  GHashTable *kernels; /* from a symbol to its WgProgramKernel */
+  GArray *textures;    /* of WgTexture */
+  uint64_t n_textures; /* that there have been */
+  WgHeap *heap;        /* NULL until a kernel uses it */
+  GQueue children;     /* launches that kernels have asked for */
+  uint32_t depth;      /* of the launch in hand, below the host's */
+
+  GHashTable *kernels; /* from the runtime's name to its WgProgramKernel */
   WgLaunchGroups *groups;
   uint64_t n_launches;
   int64_t clock_shift_ns; /* takes our own work out of what events measure on a GPU */
@@ -86,11 +90,13 @@ typedef struct {
   WgReply reply;
   GByteArray *answer;
   WgRuntimeCall call;
-  WgStreamOrder *stream; /* for a call of the program's */
-  char *reason;          /* why it fails */
-  gboolean is_attempt;   /* programs make this call to find out whether it works */
-  gboolean is_echo;      /* it fails for a mistake that has been reported */
-  gboolean has_null;     /* it fails for a null pointer, which an allocation that failed may have left */
+  WgStreamOrder *stream;    /* for a call of the program's */
+  char *reason;             /* why it fails */
+  const char *failure_name; /* if a library has its own for the status */
+  gboolean is_attempt;      /* programs make this call to find out whether it works */
+  gboolean is_listed;       /* among the calls, already */
+  gboolean is_echo;         /* it fails for a mistake that has been reported */
+  gboolean has_null;        /* it fails for a null pointer, which an allocation that failed may have left */
 } WgQuestion;
 
 /* A failed call that is a mistake only if the program comes to a bad end. */
@@ -112,6 +118,7 @@ void wg_report_add_host_finding (WgReport *report, WgFindingKind kind, WgLocatio
 void wg_server_report (WgServer *self, WgFindingKind kind, WgLocation location, char *message);
 /* Call it before an error is added to a launch's report. */
 void wg_server_note_launch_error (WgServer *self);
+void wg_server_list_call (WgServer *self, const WgRuntimeCall *call);
 WgLocation wg_server_locate (WgServer *self, const WgQuestion *question);
 
 static inline const char *
@@ -130,6 +137,8 @@ wg_question_get_site (const WgQuestion *self)
 cudaError_t wg_question_refuse (WgQuestion *self, char *reason);
 cudaError_t wg_question_fail (WgQuestion *self, cudaError_t status, char *reason);
 cudaError_t wg_server_refuse (WgServer *self, WgQuestion *question);
+/* Ends the run, for a limit of ours. */
+cudaError_t wg_server_give_up (WgServer *self, const WgQuestion *question, const char *message);
 void wg_server_report_failure (WgServer *self, WgQuestion *question, cudaError_t status);
 void wg_server_note_allocation (WgServer *self, WgLocation location);
 /* A null pointer has been used. Returns whether an allocation that failed has been reported as the cause. */
@@ -185,6 +194,8 @@ cudaError_t wg_server_copy (WgServer *self, WgQuestion *question);
 
 /* kernel-calls.c */
 void wg_program_kernel_free (WgProgramKernel *self);
+/* The module's name for the kernel or variable in the request's bytes. NULL ends the run. */
+char *wg_server_name_symbol (WgServer *self, const WgQuestion *question);
 /* The one that the request's bytes name. NULL, with the reason in @question, if there is none. */
 WgProgramKernel *wg_server_find_kernel (WgServer *self, WgQuestion *question);
 uint32_t wg_server_count_resident_blocks (const WgServer *self, const WgProgramKernel *kernel,
@@ -197,8 +208,25 @@ cudaError_t wg_server_find_occupancy (WgServer *self, WgQuestion *question);
  */
 cudaError_t wg_server_check_attributes (WgServer *self, WgQuestion *question, const WgProgramKernel *kernel);
 
+const char *wg_describe_lack_of_clusters (void);
+
 /* launches.c */
+cudaError_t wg_server_run_launch (WgServer *self, WgQuestion *question);
+
+/* children.c */
+/* The launch, and all that it leads to. */
 cudaError_t wg_server_launch (WgServer *self, WgQuestion *question);
+void wg_server_need_heap (WgServer *self, const WgQuestion *question, WgProgramKernel *kernel);
+/* Call it when the launch that left @maps has been committed. */
+void wg_server_take_children (WgServer *self, WgMaps *maps);
+
+/* texture-calls.c */
+cudaError_t wg_server_create_texture (WgServer *self, WgQuestion *question);
+cudaError_t wg_server_destroy_texture (WgServer *self, WgQuestion *question);
+void wg_server_give_textures (const WgServer *self, WgLaunch *launch);
+
+/* blas-calls.c */
+cudaError_t wg_server_call_blas (WgServer *self, WgQuestion *question);
 
 /* causes.c */
 /* The error that a GPU would have given for the mistakes in @run, or cudaSuccess. */
@@ -256,6 +284,7 @@ void wg_server_judge_clock_read (WgServer *self, const WgRequest *next);
 
 /* device-calls.c */
 void wg_server_reset_limits (WgServer *self);
+uint64_t wg_server_get_limit (const WgServer *self, enum cudaLimit limit);
 cudaError_t wg_server_get_attribute (WgServer *self, WgQuestion *question);
 cudaError_t wg_server_use_limit (WgServer *self, WgQuestion *question);
 cudaError_t wg_server_describe_device (WgServer *self, WgQuestion *question);

@@ -1,7 +1,9 @@
 gpu_sources += files(
   'flow.c',
+  'items.c',
   'lexer.c',
   'lines.c',
+  'link.c',
   'module.c',
   'parse-constant.c',
   'parse-function.c',

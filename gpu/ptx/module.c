@@ -138,3 +138,15 @@ wg_ptx_instruction_parts (const WgPtxInstruction *self)
     return 4;
   return wg_ptx_instruction_has (self, "v8") ? 8 : 1;
 }
+
+uint64_t
+wg_ptx_function_locate_parameter (const WgPtxFunction *self, uint32_t index)
+{
+  uint64_t offset = 0;
+  for (uint32_t i = 0; i <= index && i < self->n_parameters; i++) {
+    const WgPtxVariable *parameter = self->parameters[i];
+    uint64_t alignment = MAX (MAX (parameter->alignment, wg_ptx_type_bytes (parameter->type)), 1);
+    offset = (offset + alignment - 1) / alignment * alignment + (i < index ? parameter->bytes : 0);
+  }
+  return offset;
+}

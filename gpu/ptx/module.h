@@ -156,6 +156,10 @@ WgPtxModule *wg_ptx_module_ref (WgPtxModule *self);
 void wg_ptx_module_unref (WgPtxModule *self);
 const WgPtxFunction *wg_ptx_module_find_function (const WgPtxModule *self, const char *name);
 
+/* Where a parameter lies when all are packed as a struct's members are; for their count, where the last ends.
+ */
+uint64_t wg_ptx_function_locate_parameter (const WgPtxFunction *self, uint32_t index);
+
 WgPtxType wg_ptx_type_from_name (const char *name); /* "f32"; WG_PTX_NO_TYPE for anything else */
 uint32_t wg_ptx_type_bytes (WgPtxType type);
 /* The bits of a literal where a @type is wanted: 1.0 is a double, but may stand for a float. */

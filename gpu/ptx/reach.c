@@ -65,6 +65,9 @@ visit_operand (Walk *walk, const WgPtxOperand *operand)
     visit_variable (walk, operand->variable);
   else if (operand->kind == WG_PTX_FUNCTION)
     visit_target (walk, operand->function);
+  /* The driver leaves the address of the grid's barrier in these registers. */
+  walk->reach->uses_grid_barrier |=
+      operand->kind == WG_PTX_SPECIAL && g_str_has_prefix (operand->name, "%envreg");
 
   for (uint32_t i = 0; i < operand->n_items; i++)
     visit_operand (walk, &operand->items[i]);
@@ -87,6 +90,10 @@ visit_instruction (Walk *walk, const WgPtxInstruction *instruction)
 
   note_rounding (walk, instruction);
   walk->reach->prints |= wg_instruction_calls (instruction, "vprintf");
+  walk->reach->uses_textures |=
+      g_str_equal (instruction->opcode, "tex") || g_str_equal (instruction->opcode, "tld4");
+  walk->reach->uses_surfaces |=
+      g_str_equal (instruction->opcode, "suld") || g_str_equal (instruction->opcode, "sust");
   if (callee == NULL) {
     for (uint32_t i = 0; i < instruction->n_operands; i++)
       visit_operand (walk, &instruction->operands[i]);
@@ -101,6 +108,9 @@ static void
 visit_function (Walk *walk, const WgPtxFunction *function)
 {
   walk->reach->may_recurse |= g_ptr_array_find (walk->callers, function, NULL);
+  walk->reach->uses_heap |= !function->has_body &&
+                            (g_str_equal (function->name, "malloc") || g_str_equal (function->name, "free") ||
+                             g_str_has_prefix (function->name, WG_DEVICE_RUNTIME_PREFIX));
   if (!function->has_body || !add_once (walk->reach->functions, function))
     return;
 

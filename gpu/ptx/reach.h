@@ -3,6 +3,9 @@
 
 #include "gpu/ptx/module.h"
 
+/* Of the runtime's functions that kernels can call. */
+#define WG_DEVICE_RUNTIME_PREFIX "__cudaCDP2"
+
 typedef struct {
   GPtrArray *functions; /* of WgPtxFunction, the kernel first; only those with a body */
   /* Those whose address it takes. If it calls through a pointer, which may come from another launch, those
@@ -12,6 +15,10 @@ typedef struct {
   gboolean calls_through_pointer;
   gboolean may_recurse;
   gboolean prints;
+  gboolean uses_heap; /* it calls malloc or free, or the runtime, as in order to launch a kernel */
+  gboolean uses_grid_barrier;
+  gboolean uses_textures;
+  gboolean uses_surfaces;
   /* It holds a product and a sum that the assembler is free to fuse, which changes their rounding. */
   gboolean may_fuse;
 } WgReach;

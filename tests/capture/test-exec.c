@@ -1,7 +1,7 @@
 /* What `warpglass exec` and a captured launch do when things go wrong, and what they keep. */
 #include "gpu/base/text.h"
 #include "gpu/formats/results.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "gpu/programs/execution.h"
 #include "gpu/programs/shapes.h"
 #include "tests/support/fake-gpu.h"

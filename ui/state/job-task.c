@@ -4,7 +4,7 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/engine/cuda/cuda.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "ui/base/task.h"
 
 #include <glib/gi18n.h>

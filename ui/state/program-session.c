@@ -3,7 +3,7 @@
 #include "ui/state/program-session.h"
 
 #include "gpu/base/error.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "gpu/programs/shapes.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"

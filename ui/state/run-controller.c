@@ -3,7 +3,7 @@
 
 #include "gpu/base/error.h"
 #include "gpu/jobs/proposal/proposal.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 #include "ui/state/job-task.h"

@@ -31,3 +31,14 @@ typedef struct {
 void wg_bounds_report_index (WgFindingLog *log, uint32_t thread, WgLineIndex line, WgBadIndex index);
 
 void wg_bounds_report (WgFindingLog *log, const WgBadAccess *access);
+
+/* @block is the one from malloc that @address lies just past; or empty, if the memory there has been freed.
+ */
+void wg_bounds_report_heap (WgFindingLog *log, const WgBadAccess *access, WgRange block);
+void wg_bounds_report_free (WgFindingLog *log, uint32_t thread, WgLineIndex line);
+/* @handle is no texture object, or no surface object. */
+void wg_bounds_report_handle (WgFindingLog *log, uint32_t thread, WgLineIndex line, uint64_t handle,
+                              gboolean is_surface);
+/* The @index on an @axis of the surface at @address is not below its @size. */
+void wg_bounds_report_surface (WgFindingLog *log, uint32_t thread, WgLineIndex line, uint64_t address,
+                               uint32_t axis, int64_t index, int64_t size);

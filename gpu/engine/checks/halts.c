@@ -158,3 +158,17 @@ wg_halts_report_assertion (WgFindingLog *log, uint32_t warp, uint32_t lanes, WgL
   else
     finding->message = g_strdup_printf (_ ("assert(%s) fails for %s on %s"), condition, name, place);
 }
+
+void
+wg_halts_report_partial_warp (WgFindingLog *log, uint32_t warp, uint32_t lanes, WgLineIndex line)
+{
+  WgFinding *finding = wg_finding_log_note_at (log, WG_FINDING_BARRIER_DIVERGENCE, WG_NO_ARRAY,
+                                               warp * WG_WARP_LANES + wg_lanes_first (lanes), line, 1);
+  if (finding == NULL)
+    return;
+
+  g_autofree char *name = wg_finding_log_name_thread (log, finding->moment);
+  finding->message = g_strdup_printf (
+      _ ("%s uses the tensor cores on %s with %u lanes of its warp, but all 32 must do that together; make the block a multiple of 32, and the condition the same for a whole warp"),
+      name, wg_finding_log_name_line (log, finding, finding->moment), wg_lanes_count (lanes));
+}

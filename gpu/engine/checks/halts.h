@@ -36,3 +36,4 @@ void wg_halts_report_stack (WgFindingLog *log, uint32_t thread, WgLineIndex line
 /* @condition is NULL for a trap. */
 void wg_halts_report_assertion (WgFindingLog *log, uint32_t warp, uint32_t lanes, WgLineIndex line,
                                 const char *condition);
+void wg_halts_report_partial_warp (WgFindingLog *log, uint32_t warp, uint32_t lanes, WgLineIndex line);

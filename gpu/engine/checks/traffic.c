@@ -110,7 +110,8 @@ advise (WgFindingLog *log, WgLineIndex line, uint32_t index, WgTallyKind kind, c
 {
   const WgArray *array = wg_finding_log_array (log, index);
   gboolean is_shared = array->space == WG_SPACE_SHARED;
-  if (tally->requests == 0 || tally->cost < 2 * tally->fewest || array->space == WG_SPACE_CONSTANT)
+  if (tally->requests == 0 || tally->cost < 2 * tally->fewest || array->space == WG_SPACE_CONSTANT ||
+      log->launch->arrays[index].is_sampled)
     return;
   if (!is_shared && tally->cost - tally->fewest < NOTABLE_WASTED_SECTORS * tally->requests)
     return;

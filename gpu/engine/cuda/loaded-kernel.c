@@ -3,6 +3,7 @@
 
 #include "gpu/engine/cuda/assembler.h"
 #include "gpu/engine/cuda/probe/relocation.h"
+#include "gpu/engine/cuda/textures.h"
 
 /* With this many, a block of 1024 threads still fits an SM. */
 #define SAFE_REGISTERS 64
@@ -21,6 +22,7 @@ struct WgLoadedKernel {
   cudaLibrary_t library;
   cudaKernel_t function;
   GArray *variables;
+  WgGpuTextures *textures;
 };
 
 /* A launch that is legal for the untouched kernel is legal for any build with no more registers than this. */
@@ -124,6 +126,9 @@ load (const WgCudaMaps *maps, GBytes *image, GError **error)
           cudaFuncSetAttribute (self->function, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
           error))
     return NULL;
+  self->textures = wg_gpu_textures_new (launch, error);
+  if (self->textures == NULL)
+    return NULL;
   if (launch->kernel->reach->may_recurse && !make_room_for_recursion (self, error))
     return NULL;
   return fill_constants (self, maps, error) && fill_from_header (self, error) ? g_steal_pointer (&self)
@@ -183,6 +188,7 @@ unload (void *data)
   for (uint32_t i = 0; i < self->variables->len; i++)
     wg_cuda_check (cudaFree (g_array_index (self->variables, Variable, i).initial), NULL);
   g_array_unref (self->variables);
+  g_clear_pointer (&self->textures, wg_gpu_textures_free);
   g_bytes_unref (self->image);
   g_free (self);
 }
@@ -217,7 +223,8 @@ wg_loaded_kernel_launch (const WgLoadedKernel *self, WgDim3 grid, const WgDevice
   for (uint32_t i = 0; i < count; i++) {
     const WgParameter *parameter = &launch->parameters[i];
     gboolean has_moved = parameter->buffer != WG_NO_ARRAY && !launch->keeps_addresses;
-    arguments[i] = has_moved ? (void *) &buffers[parameter->buffer].values : parameter->value;
+    arguments[i] = has_moved ? (void *) &buffers[parameter->buffer].values
+                             : wg_gpu_textures_get_argument (self->textures, i);
   }
   return wg_cuda_check (cudaLaunchKernel (self->function, to_cuda (grid), to_cuda (launch->block), arguments,
                                           launch->dynamic_shared_bytes, wg_gpu_get ()->job_stream),

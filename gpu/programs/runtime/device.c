@@ -1,6 +1,7 @@
 /* The runtime's calls about the device, and about errors. There is one device. */
 #include "link.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +58,7 @@ static const struct {
   { offsetof (struct cudaDeviceProp, pciBusID), cudaDevAttrPciBusId },
   { offsetof (struct cudaDeviceProp, pciDeviceID), cudaDevAttrPciDeviceId },
   { offsetof (struct cudaDeviceProp, pciDomainID), cudaDevAttrPciDomainId },
+  { offsetof (struct cudaDeviceProp, accessPolicyMaxWindowSize), cudaDevAttrMaxAccessPolicyWindowSize },
 #if CUDART_VERSION < 13000
   { offsetof (struct cudaDeviceProp, clockRate), cudaDevAttrClockRate },
   { offsetof (struct cudaDeviceProp, memoryClockRate), cudaDevAttrMemoryClockRate },
@@ -65,6 +67,7 @@ static const struct {
 };
 
 static unsigned device_flags = cudaDeviceMapHost;
+static enum cudaFuncCache cache_preference;
 
 static int
 get (enum cudaDeviceAttr attribute)
@@ -183,6 +186,12 @@ cudaDeviceCanAccessPeer (int *can, int device, int peer)
 }
 
 cudaError_t
+cudaDeviceDisablePeerAccess (int peer)
+{
+  return wg_refuse (__func__, WG_REFUSAL_PEER, 0);
+}
+
+cudaError_t
 cudaDeviceEnablePeerAccess (int peer, unsigned flags)
 {
   return wg_refuse (__func__, WG_REFUSAL_PEER, 0);
@@ -274,8 +283,60 @@ cudaGetDeviceFlags (unsigned *flags)
 }
 
 cudaError_t
+cudaInitDevice (int device, unsigned wanted_flags, unsigned flags)
+{
+  return check_device (__func__, device);
+}
+
+cudaError_t
+cudaSetValidDevices (int *devices, int count)
+{
+  for (int i = 0; i < count; i++) {
+    if (devices[i] != 0)
+      return check_device (__func__, devices[i]);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaDeviceGetPCIBusId (char *text, int bytes, int device)
+{
+  if (text == NULL || bytes <= 0)
+    return wg_refuse (__func__, WG_REFUSAL_NULL_RESULT, 0);
+  snprintf (text, (size_t) bytes, "%04X:%02X:%02X.0", get (cudaDevAttrPciDomainId), get (cudaDevAttrPciBusId),
+            get (cudaDevAttrPciDeviceId));
+  return check_device (__func__, device);
+}
+
+cudaError_t
+cudaCtxResetPersistingL2Cache (void)
+{
+  return wg_note (__func__);
+}
+
+/* Banks have had one size since Maxwell, whatever a program asks for. */
+cudaError_t
+cudaDeviceGetSharedMemConfig (enum cudaSharedMemConfig *banks)
+{
+  return give (__func__, (int *) banks, cudaSharedMemBankSizeFourByte);
+}
+
+cudaError_t
+cudaFuncSetSharedMemConfig (const void *kernel, enum cudaSharedMemConfig banks)
+{
+  return wg_note (__func__);
+}
+
+cudaError_t
+cudaDeviceGetCacheConfig (enum cudaFuncCache *preference)
+{
+  return give (__func__, (int *) preference, (int) cache_preference);
+}
+
+cudaError_t
 cudaDeviceSetCacheConfig (enum cudaFuncCache preference)
 {
+  cache_preference = preference;
   return wg_note (__func__);
 }
 

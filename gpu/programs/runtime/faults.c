@@ -3,16 +3,13 @@
 #include "link.h"
 
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define SIGNAL_STACK_BYTES 131072
-
-/* The linker puts these around the program's own code. */
-extern const char program_start[] __asm__("__executable_start");
-extern const char program_end[] __asm__("_etext");
 
 __thread sigjmp_buf *wg_recovery;
 static __thread WgHostUse *current_use;
@@ -41,10 +38,26 @@ may_be_watched (uint64_t address, uint64_t bytes)
          address + bytes > __atomic_load_n (&lowest_watched, __ATOMIC_RELAXED);
 }
 
+static uint64_t program_start;
+static uint64_t program_end;
+
+/* The first object is the program itself. */
+static int
+find_own_code (struct dl_phdr_info *object, size_t bytes, void *unused)
+{
+  for (const Elf64_Phdr *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+    if (part->p_type == PT_LOAD && (part->p_flags & PF_X)) {
+      program_start = object->dlpi_addr + part->p_vaddr;
+      program_end = program_start + part->p_memsz;
+    }
+  }
+  return 1;
+}
+
 static int
 is_own_code (uint64_t code)
 {
-  return code >= (uint64_t) program_start && code < (uint64_t) program_end;
+  return code >= program_start && code < program_end;
 }
 
 static const WgHostRange *
@@ -165,6 +178,7 @@ wg_catch_faults (void)
 {
   static char stack[SIGNAL_STACK_BYTES];
   uint64_t frames[WG_REQUEST_FRAMES];
+  dl_iterate_phdr (find_own_code, NULL);
   /* The first use loads a library, which a handler must not. */
   wg_find_frames (frames);
   sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);

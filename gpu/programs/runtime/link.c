@@ -1,9 +1,13 @@
 /* Carries requests to Warpglass, and its replies back. */
 #include "link.h"
 
+#include "graph.h"
+
+#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,12 +20,6 @@
 #define FAILURE_STATUS 2
 /* A request about a fault needs no memory for this many, as it may come from inside malloc. */
 #define ERRANDS_AT_ONCE 32
-
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define DEFAULT_STREAM cudaStreamPerThread
-#else
-#define DEFAULT_STREAM cudaStreamLegacy
-#endif
 
 WgSharedHead *wg_shared_head;
 static pthread_mutex_t link_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -93,10 +91,50 @@ wg_is_asking (void)
   return is_asking;
 }
 
-/* Before the program's own constructors, which register its kernels. */
-__attribute__ ((constructor (101))) static void
-connect_to_warpglass (void)
+/* A program that is started by itself, as by "make run", starts again under Warpglass. */
+static void
+start_warpglass (int argc, char **argv)
 {
+  char program[PATH_MAX] = "";
+  char warpglass[PATH_MAX] = "";
+  Dl_info runtime = { 0 };
+  dladdr (&wg_shared_head, &runtime);
+  snprintf (warpglass, sizeof warpglass, "%.*s/" WG_LINK_TO_WARPGLASS,
+            (int) (strrchr (runtime.dli_fname, '/') - runtime.dli_fname), runtime.dli_fname);
+
+  char **command = wg_resize (NULL, (size_t) (argc + 4) * sizeof *command);
+  memcpy (command, (char *[]){ "warpglass", "exec", program, "--" }, 4 * sizeof *command);
+  memcpy (command + 4, argv + 1, (size_t) argc * sizeof *command);
+  if (readlink ("/proc/self/exe", program, sizeof program - 1) > 0)
+    execv (warpglass, command);
+  fprintf (stderr, "warpglass exec %s: %s\n", argv[0], strerror (errno));
+  _exit (FAILURE_STATUS);
+}
+
+/* The programs that this one starts are not ours. */
+static void
+leave_environment (void)
+{
+  const char *preloaded = getenv ("LD_PRELOAD");
+  const char *others = preloaded == NULL ? NULL : strchr (preloaded, ':');
+  if (others != NULL)
+    setenv ("LD_PRELOAD", others + 1, 1);
+  else
+    unsetenv ("LD_PRELOAD");
+  unsetenv (WG_STARTED_BY_WARPGLASS);
+  close (WG_RUNTIME_FD);
+}
+
+/* It runs before the program's own constructors, which register its kernels. */
+__attribute__ ((constructor)) static void
+connect_to_warpglass (int argc, char **argv)
+{
+  const char *needs = getenv (WG_STARTED_BY_WARPGLASS);
+  if (needs == NULL)
+    start_warpglass (argc, argv);
+  int registers_memory = needs != NULL && strcmp (needs, WG_REGISTERS_MEMORY) == 0;
+  leave_environment ();
+
   wg_shared_head = mmap (NULL, sizeof *wg_shared_head, PROT_READ | PROT_WRITE, MAP_SHARED, WG_SHARED_FD, 0);
   if (wg_shared_head == MAP_FAILED)
     wg_give_up (WG_SAY_NO_MAPPING);
@@ -105,11 +143,11 @@ connect_to_warpglass (void)
   /* What was printed before a crash or a Stop should be seen. */
   setvbuf (stdout, NULL, _IOLBF, BUFSIZ);
   wg_catch_faults ();
-  wg_track_heap ();
+  wg_track_heap (registers_memory);
 }
 
 /* Few programs look at what printf returns, and a full disk would pass for success. */
-__attribute__ ((destructor (101))) static void
+__attribute__ ((destructor)) static void
 check_output (void)
 {
   if (fflush (stdout) != 0 || ferror (stdout))
@@ -134,8 +172,30 @@ receive_reply (WgReply *reply)
   } while (reply->is_interim);
 }
 
+/* With a default stream for each thread, CUDA's header ends the names of calls with "_ptsz" or "_ptds". */
+cudaStream_t
+wg_resolve_stream (const char *call, cudaStream_t stream)
+{
+  if (stream != NULL)
+    return stream;
+  return call != NULL && strstr (call, "_pt") != NULL ? cudaStreamPerThread : cudaStreamLegacy;
+}
+
 static void
 complete_request (WgRequest *request, const char *call)
+{
+  request->stream = (uint64_t) wg_resolve_stream (call, (cudaStream_t) request->stream);
+  if (call == NULL)
+    return;
+
+  for (size_t i = 0; i < sizeof request->call - 1 && call[i] != '\0' && call[i] != '_'; i++)
+    request->call[i] = call[i];
+  if (request->frames[0] == 0)
+    wg_find_frames (request->frames);
+}
+
+static void
+stamp_request (WgRequest *request)
 {
   static uint32_t n_threads;
   static __thread uint32_t thread;
@@ -143,25 +203,26 @@ complete_request (WgRequest *request, const char *call)
     thread = __atomic_add_fetch (&n_threads, 1, __ATOMIC_RELAXED);
   request->thread = thread;
   request->n_clock_reads = __atomic_load_n (&n_clock_reads, __ATOMIC_RELAXED);
-  if (request->stream == 0)
-    request->stream = (uint64_t) DEFAULT_STREAM;
-  if (call == NULL)
-    return;
-
-  /* CUDA's header adds endings such as "_v2" and "_ptsz" to some names. */
-  for (size_t i = 0; i < sizeof request->call - 1 && call[i] != '\0' && call[i] != '_'; i++)
-    request->call[i] = call[i];
-  if (request->frames[0] == 0)
-    wg_find_frames (request->frames);
 }
 
 cudaError_t
 wg_ask (const char *call, WgMessage *message)
 {
+  int saved_errno = errno;
+  cudaError_t status = cudaSuccess;
+  complete_request (&message->request, call);
+  if (call == NULL || !wg_capture_take (call, message, &status))
+    status = wg_send (message);
+  errno = saved_errno;
+  return status;
+}
+
+cudaError_t
+wg_send (WgMessage *message)
+{
   WgRequest *request = &message->request;
   WgReply *reply = &message->reply;
-  int saved_errno = errno;
-  complete_request (request, call);
+  stamp_request (request);
 
   wg_lock ();
   is_asking = 1;
@@ -185,9 +246,8 @@ wg_ask (const char *call, WgMessage *message)
     free (answer);
 
   cudaError_t status = (cudaError_t) reply->status;
-  if (call != NULL && status != cudaSuccess && status != cudaErrorNotReady)
+  if (request->call[0] != '\0' && status != cudaSuccess && status != cudaErrorNotReady)
     last_error = status;
-  errno = saved_errno;
   return status;
 }
 
@@ -210,6 +270,12 @@ wg_last_error (int clears)
   if (clears)
     last_error = cudaSuccess;
   return status;
+}
+
+void
+wg_set_last_error (cudaError_t status)
+{
+  last_error = status;
 }
 
 void

@@ -15,12 +15,6 @@
 #define SMALL_BLOCK_BYTES 1024
 #define LARGEST_STACK_BYTES (1U << 30)
 
-/* Registered memory can be watched only on pages that it has to itself. So in a program that registers any,
- * blocks get pages of their own. */
-#ifndef WG_REGISTERS_MEMORY
-#define WG_REGISTERS_MEMORY 0
-#endif
-
 void *libc_malloc (size_t bytes) __asm__("__libc_malloc");
 void *libc_calloc (size_t count, size_t bytes) __asm__("__libc_calloc");
 void *libc_realloc (void *start, size_t bytes) __asm__("__libc_realloc");
@@ -36,6 +30,9 @@ typedef struct {
 static Block blocks[MAX_BLOCKS]; /* ascending */
 static size_t n_blocks;
 static int is_tracking;
+/* Registered memory can be watched only on pages that it has to itself. So in a program that registers any,
+ * blocks get pages of their own. */
+static int separates_blocks;
 static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void
@@ -57,8 +54,9 @@ move_blocks (size_t to, size_t from)
 }
 
 void
-wg_track_heap (void)
+wg_track_heap (int gives_own_pages)
 {
+  separates_blocks = gives_own_pages;
   /* The first memmove looks the real one up, which may allocate, and so must not happen under the lock. */
   move_blocks (0, 0);
   pthread_atfork (lock_heap, unlock_heap, unlock_heap);
@@ -120,7 +118,7 @@ forget (const void *start)
 static int
 wants_own_pages (size_t bytes)
 {
-  return WG_REGISTERS_MEMORY && bytes < SIZE_MAX / 2 && has_room_for (bytes);
+  return separates_blocks && bytes < SIZE_MAX / 2 && has_room_for (bytes);
 }
 
 static void *

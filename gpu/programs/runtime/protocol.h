@@ -6,6 +6,22 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
+
+/* The runtime is preloaded from this descriptor. The variable says that Warpglass has started the program,
+ * and is WG_REGISTERS_MEMORY if that may call cudaHostRegister. */
+#define WG_RUNTIME_FD 5
+#define WG_STARTED_BY_WARPGLASS "WARPGLASS_RUNTIME"
+#define WG_REGISTERS_MEMORY "registers"
+/* A symbolic link beside the runtime and the hook. */
+#define WG_LINK_TO_WARPGLASS "warpglass"
+
+/* During a project's build: the variable that names the runtime's folder; the words with which the hook hands
+ * each tool to Warpglass; and the variable that holds one of those when the real tool is meant. */
+#define WG_HOOK_FOLDER "WARPGLASS_BUILD_RUNTIME"
+#define WG_HOOK_NVCC "--in-place-of-nvcc"
+#define WG_HOOK_LINKER "--in-place-of-ld"
+#define WG_HOOK_PASS "WARPGLASS_BUILD_PASS"
 
 #define WG_SOCKET_FD 3
 #define WG_SHARED_FD 4
@@ -21,13 +37,34 @@
 #define WG_SAY_NO_MAPPING "WARPGLASS_SAY_NO_MAPPING"
 #define WG_SAY_NO_OUTPUT "WARPGLASS_SAY_NO_OUTPUT"
 
-/* Each lists its numbers and bytes, then those of its reply. */
+/* The start of the device code that nvcc puts into an object. */
+typedef struct {
+  uint32_t magic;
+  uint16_t version;
+  uint16_t own_bytes;
+  uint64_t following_bytes;
+} WgFatBinaryHead;
+
+/* Tells the files of a program apart, whose static kernels and variables may have the same names. It is
+ * FNV-1a. */
+static inline uint64_t
+wg_fingerprint (const void *fat_binary)
+{
+  WgFatBinaryHead head;
+  memcpy (&head, fat_binary, sizeof head);
+  uint64_t hash = 0xCBF29CE484222325U;
+  for (uint64_t i = 0; i < head.own_bytes + head.following_bytes; i++)
+    hash = (hash ^ ((const uint8_t *) fat_binary)[i]) * 0x100000001B3U;
+  return hash;
+}
+
+/* Each lists its numbers and bytes, then those of its reply. A name is "FINGERPRINT:SYMBOL". */
 typedef enum {
   WG_REQUEST_NOTE,   /* nothing: the call is only listed */
   WG_REQUEST_REFUSE, /* a WgRefusal, and the number that it is about */
 
-  WG_REQUEST_ALLOCATE,   /* bytes, WgMemoryKind, pitch, the bytes of a row -> address */
-  WG_REQUEST_FREE,       /* address, WgMemoryKind */
+  WG_REQUEST_ALLOCATE,   /* bytes, WgMemoryKind, pitch, the bytes of a row, pool -> address */
+  WG_REQUEST_FREE,       /* address, WgMemoryKind -> bytes, pool */
   WG_REQUEST_REGISTER,   /* address, bytes, whether the rest of its last page is unused */
   WG_REQUEST_UNREGISTER, /* address */
   WG_REQUEST_POINTER,    /* address -> 1 + WgMemoryKind or 0, the address for the device, for the host */
@@ -35,7 +72,11 @@ typedef enum {
   WG_REQUEST_SYMBOL,     /* whether it is managed; name -> address, bytes */
   WG_REQUEST_COPY,       /* to, its pitch, from, its pitch, width, rows, cudaMemcpyKind, whether it is Async;
                             a WgHostPlace for each of the two */
-  WG_REQUEST_SET,        /* to, its pitch, 0, 0, width, rows, value, whether it is Async */
+  WG_REQUEST_SET,        /* to, its pitch, 0, 0, width, rows, value, whether it is Async,
+                            the bytes of the value if they are more than one */
+  WG_REQUEST_CREATE_TEXTURE,  /* ; a WgTextureRequest -> handle */
+  WG_REQUEST_DESTROY_TEXTURE, /* handle */
+  WG_REQUEST_BLAS,            /* ; a WgBlasCall -> ; its scalars */
 
   WG_REQUEST_PARAMETERS,    /* ; name -> ; a uint32_t for the size of each */
   WG_REQUEST_KERNEL,        /* ; name -> the WgKernelFacts */
@@ -86,8 +127,47 @@ typedef enum {
   WG_REFUSAL_SLICE_HEIGHT,
   WG_REFUSAL_BOX,
   WG_REFUSAL_NOT_PINNED,
+  WG_REFUSAL_HANDLE,
+  WG_REFUSAL_ARRAY_FORMAT,
+  WG_REFUSAL_ARRAY_SIZE,
+  WG_REFUSAL_ARRAY_BOX,
+  WG_REFUSAL_NOT_SURFACE,
+  WG_REFUSAL_WHILE_CAPTURING,
+  WG_REFUSAL_DEFAULT_WHILE_CAPTURING,
+  WG_REFUSAL_CAPTURING_ALREADY,
+  WG_REFUSAL_CAPTURING_DEFAULT,
+  WG_REFUSAL_NOT_CAPTURING,
+  WG_REFUSAL_CAPTURE_BROKEN,
+  WG_REFUSAL_CAPTURE_UNJOINED,
+  WG_REFUSAL_CAPTURE_ISOLATION,
+  WG_REFUSAL_NODE,
+  WG_REFUSAL_CYCLE,
+  WG_REFUSAL_OTHER_GRAPH,
+  /* These are limits of ours, and end the run. */
+  WG_REFUSAL_CUBEMAP,
+  WG_REFUSAL_TEXTURE_KIND,
+  WG_REFUSAL_NODE_KIND,
+  WG_REFUSAL_NO_CURAND,
   WG_N_REFUSALS,
 } WgRefusal;
+
+/* A texture or a surface. An array is device memory in rows with no gaps. */
+typedef struct {
+  uint64_t address;
+  uint64_t sizes[3]; /* in texels; 0 for an axis that it does not have */
+  uint64_t pitch;
+  uint32_t resource; /* a cudaResourceType */
+  uint32_t is_layered;
+  uint32_t is_surface;
+  uint32_t format; /* a cudaChannelFormatKind */
+  uint32_t n_channels;
+  uint32_t channel_bits;
+  uint32_t address_modes[3];
+  uint32_t is_filtered;
+  uint32_t has_normalized_coordinates;
+  uint32_t has_normalized_values;
+  float border[4];
+} WgTextureRequest;
 
 typedef enum {
   WG_MEMORY_DEVICE,

@@ -2,7 +2,7 @@
 #include "ui/widgets/sidebar/awkward-panel.h"
 
 #include "gpu/jobs/awkward.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "ui/base/task.h"
 #include "ui/state/verdict.h"
 

@@ -3,7 +3,7 @@
 
 #include "gpu/jobs/library.h"
 #include "gpu/model/titles.h"
-#include "gpu/programs/build.h"
+#include "gpu/programs/building/build.h"
 #include "ui/base/names.h"
 #include "ui/widgets/common/widget.h"
 

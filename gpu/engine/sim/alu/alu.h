@@ -7,7 +7,7 @@
 
 #include "gpu/ptx/module.h"
 
-#define WG_ALU_MAX_OPERANDS 7
+#define WG_ALU_MAX_OPERANDS 8
 
 /* Marks a function whose lane loops are compiled twice; the loader picks the one that this processor runs. It
  * would pick before ThreadSanitizer has started. */

@@ -11,6 +11,7 @@ alu_lib = static_library(
     'floats.c',
     'halves.c',
     'integers.c',
+    'matrices.c',
     'moves.c',
     'pattern.c',
     'plain.c',

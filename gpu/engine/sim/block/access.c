@@ -341,6 +341,26 @@ find_place (WgBlock *block, const WgOp *op, uint64_t address)
   return place;
 }
 
+/* Returns whether the access lies in a block from malloc, and skips it otherwise. */
+static gboolean
+hold_to_block (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint32_t place, uint64_t address)
+{
+  const WgHeap *heap =
+      block->memory->maps.heap != NULL ? block->memory->maps.heap : block->layout->launch->heap;
+  WgRange held = wg_heap_find (heap, address);
+  if (address + (uint64_t) op->parts * op->part_bytes <= held.end)
+    return TRUE;
+
+  for (uint32_t i = 0; i < op->n_results; i++)
+    wg_warp_set (self, op, i, lane, 0);
+  WgBadAccess bad = {
+    op->variant, wg_warp_thread (self, 1U << lane),  wg_warp_line (self, op), .address = address,
+    place,       (int64_t) (address - heap->address)
+  };
+  wg_bounds_report_heap (&block->log, &bad, wg_heap_is_just_past (held, address) ? held : (WgRange){ 0 });
+  return FALSE;
+}
+
 /* Deals with a lane whose address is local or bad. For any other it returns the place. */
 static inline uint32_t
 sort_lane (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint64_t address)
@@ -360,10 +380,11 @@ sort_lane (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint64_t
   uint64_t offset = place == WG_NO_PLACE ? 0 : address - block->targets[place].address;
   uint32_t space_bit =
       place != WG_NO_PLACE ? block->targets[place].space_bit : (uint32_t) is_local << WG_SPACE_LOCAL;
-  gboolean is_banned = (op->banned_spaces & space_bit) != 0;
+  gboolean is_banned = (op->banned_spaces & space_bit & ~WG_HEAP_BIT) != 0;
   if (place != WG_NO_PLACE && is_aligned && !is_banned &&
       is_inside (offset, bytes, block->targets[place].bytes))
-    return place;
+    return !(space_bit & WG_HEAP_BIT) || hold_to_block (block, self, op, lane, place, address) ? place
+                                                                                               : WG_NO_PLACE;
 
   uint32_t array = place < block->layout->launch->n_arrays ? place : WG_NO_ARRAY;
   gboolean starts_inside = local >= 0 || (array != WG_NO_ARRAY && offset < block->targets[place].bytes);

@@ -32,6 +32,8 @@ input_bits (const WgBlock *self, const WgInput *input, uint32_t thread)
     return wg_lanes_below (lane + 1);
   case WG_INPUT_LANES_ABOVE:
     return ~wg_lanes_below (lane + 1);
+  case WG_INPUT_CONSTANT:
+    return input->slot.width == WG_WIDTH_PREDICATE ? input->bits >> lane : input->bits;
   case WG_INPUT_LANES_FROM:
     return ~wg_lanes_below (lane);
   default:
@@ -64,6 +66,8 @@ set_up_target (WgBlock *self, uint32_t index, GError **error)
   WgTarget *target = &self->targets[index];
   *target = (WgTarget){ place->address, place->bytes, .space_bit = 1U << place->space };
 
+  const WgHeap *heap = self->layout->launch->heap;
+  target->space_bit |= heap != NULL && heap->address == place->address ? WG_HEAP_BIT : 0;
   if (place->space != WG_SPACE_SHARED) {
     target->copy = &self->memory->arrays[index];
     target->data = target->copy->data;

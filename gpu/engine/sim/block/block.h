@@ -220,6 +220,12 @@ void wg_warp_return (WgBlock *block, WgWarp *self, WgLaneGroup group);
 void wg_warp_print (WgBlock *block, WgWarp *self, const WgOp *call, uint32_t lanes);
 void wg_warp_fail_assertion (WgBlock *block, WgWarp *self, const WgOp *call, uint32_t lanes);
 
+/* device-runtime.c */
+void wg_warp_call_runtime (WgBlock *block, WgWarp *self, const WgOp *op, WgRoutineKind kind, uint32_t lanes);
+
+/* textures.c */
+void wg_warp_use_texture (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);
+
 /* exchange.c. Lets go the waiting lanes whose partners have all come. */
 void wg_warp_exchange (WgBlock *block, WgWarp *self);
 

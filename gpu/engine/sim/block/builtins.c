@@ -80,8 +80,7 @@ wg_warp_print (WgBlock *block, WgWarp *self, const WgOp *call, uint32_t lanes)
     uint32_t result = self->frames[lane] + call->arguments[call->n_arguments].offset;
     wg_bits_write (wg_warp_stack (self, lane) + result, sizeof (uint32_t), caller.n_taken);
     if (block->values != NULL)
-      wg_values_copy_local (block->values, self, lane, result, self->frames[lane] + call->arguments[0].offset,
-                            sizeof (uint32_t));
+      wg_values_define_local (block->values, self, lane, result, sizeof (uint32_t));
   }
   block->n_instructions += (uint64_t) INSTRUCTIONS_A_PRINT * wg_lanes_count (lanes);
   self->turn_budget -= self->turn_budget >= 0 ? WG_POLL_COST / 8 : 0;

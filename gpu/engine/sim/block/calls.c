@@ -151,6 +151,9 @@ call_routine (WgBlock *block, WgWarp *self, WgLaneGroup group, uint64_t index)
   case WG_ROUTINE_UNUSED:
     wg_block_halt (block, WG_HALT_BAD_JUMP, wg_warp_thread (self, group.lanes), line);
     break;
+  default:
+    wg_warp_call_runtime (block, self, segment->last, routine->kind, group.lanes);
+    wg_warp_add_group (self, (WgLaneGroup){ segment->next, group.lanes, group.depth });
   }
 }
 

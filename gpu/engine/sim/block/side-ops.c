@@ -33,6 +33,8 @@ wg_warp_run_side_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane
 {
   if (op->kind <= WG_OP_CLOCK)
     read_state (block, self, op, lanes);
+  else if (op->kind == WG_OP_TEXTURE)
+    wg_warp_use_texture (block, self, op, lanes);
   else if (op->kind == WG_OP_DIVISOR && block->checks != NULL)
     check_divisor (block, self, op, lanes);
   else if (op->kind == WG_OP_FENCE && block->checks != NULL)

@@ -263,7 +263,7 @@ static WgEvent *
 find_access_event (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t array)
 {
   for (uint32_t i = self->op_first_event; self->is_recording && i < self->trace->events->len; i++) {
-    if (event_at (self, i)->array == array)
+    if (event_at (self, i)->array == array && event_at (self, i)->bytes == op->parts * op->part_bytes)
       return event_at (self, i);
   }
 
@@ -390,7 +390,7 @@ mark_loaded (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t active
     WgOrigin *origins = wg_origins_of (&self->origins, warp, op, part);
     WG_FOR_EACH_LANE (lane, active)
       origins[lane] = (WgOrigin){ { WG_NO_EVENT, 0 }, TRUE };
-    for (uint32_t i = self->op_first_event; op->kind == WG_OP_LOAD && i < self->trace->events->len; i++) {
+    for (uint32_t i = self->op_first_event; op->kind != WG_OP_ATOMIC && i < self->trace->events->len; i++) {
       WG_FOR_EACH_LANE (lane, event_at (self, i)->active)
         origins[lane] = (WgOrigin){ { i, part * op->part_bytes }, TRUE, { 1, { i } } };
     }
@@ -458,7 +458,7 @@ wg_tracer_end_op (WgTracer *self, const WgWarp *warp, const WgOp *op, uint32_t a
     add_event (self, warp, op, WG_EVENT_BARRIER, active);
   if (op->kind == WG_OP_STORE)
     mark_stored (self, warp, op);
-  if (op->kind == WG_OP_LOAD || op->kind == WG_OP_ATOMIC)
+  if (op->kind == WG_OP_LOAD || op->kind == WG_OP_ATOMIC || op->kind == WG_OP_TEXTURE)
     mark_loaded (self, warp, op, active);
   else if (has_room (self, warp))
     follow_computation (self, warp, op, active);

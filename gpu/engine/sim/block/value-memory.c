@@ -239,6 +239,13 @@ wg_values_copy_local (WgValues *self, const WgWarp *warp, uint32_t lane, uint32_
 }
 
 void
+wg_values_define_local (WgValues *self, const WgWarp *warp, uint32_t lane, uint32_t offset, uint32_t bytes)
+{
+  Place place = find_local (self, warp, lane, offset);
+  store (&place, bytes, (WgTaint){ 0 });
+}
+
+void
 wg_values_use_local (WgValues *self, const WgWarp *warp, const WgOp *op, uint32_t lane, uint32_t offset,
                      uint32_t bytes)
 {

@@ -186,6 +186,28 @@ spread_taint (WgValues *self, WgWarp *warp, const WgOp *op, uint32_t lanes)
   }
 }
 
+/* A result is undefined where it depends on what the undefined bits of any lane are. Returns the lanes that
+ * it has seen to. */
+static uint32_t
+spread_across (WgValues *self, WgWarp *warp, const WgOp *op, uint32_t tainted)
+{
+  uint64_t differences[WG_ALU_MAX_OPERANDS][WG_WARP_LANES] = { 0 };
+  for (gboolean bit = FALSE; bit <= TRUE; bit++)
+    run_with (self, warp, op, WG_ALL_LANES, bit, differences);
+  WgSpread spread = op->spread;
+  WgCause cause = gather (self, warp, op, wg_lanes_first (tainted), &spread).cause;
+  cause = spread == WG_SPREAD_ACROSS ? compute_with (self, warp, op, cause) : cause;
+
+  for (uint32_t i = 0; i < op->n_results; i++) {
+    for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++) {
+      uint64_t bits = differences[i][lane];
+      bits = spread == WG_SPREAD_ACROSS && bits != 0 ? wg_width_get_mask (op->widths[i]) : bits;
+      wg_values_set (self, warp, op->call.slots[i], lane, (WgTaint){ bits, cause });
+    }
+  }
+  return WG_ALL_LANES;
+}
+
 /* Whether a sum or a product of two ints does not fit one. */
 static gboolean
 overflows (const WgWarp *warp, const WgOp *op, uint32_t lane)
@@ -247,7 +269,9 @@ wg_values_begin_op (WgValues *self, WgWarp *warp, const WgOp *op, uint32_t lanes
   gboolean follows_overflows = self->block->plan->follows_overflows;
   if (follows_overflows && op->kind >= WG_OP_LOAD && op->kind <= WG_OP_ATOMIC)
     note_overflows (self, warp, op, active);
-  if (tainted != 0 && op->kind == WG_OP_COMPUTE)
+  if (tainted != 0 && op->spread >= WG_SPREAD_ACROSS)
+    tainted = spread_across (self, warp, op, tainted);
+  else if (tainted != 0 && op->kind == WG_OP_COMPUTE)
     spread_taint (self, warp, op, tainted);
   for (uint32_t i = op->n_results;
        tainted != 0 && op->kind != WG_OP_COMPUTE && op->kind != WG_OP_DIVISOR && i < n_used; i++)

@@ -60,6 +60,8 @@ void wg_values_begin_frame (WgValues *self, const WgWarp *warp, uint32_t lane, u
                             uint32_t bytes);
 void wg_values_copy_local (WgValues *self, const WgWarp *warp, uint32_t lane, uint32_t to, uint32_t from,
                            uint32_t bytes);
+void wg_values_define_local (WgValues *self, const WgWarp *warp, uint32_t lane, uint32_t offset,
+                             uint32_t bytes);
 void wg_values_use_local (WgValues *self, const WgWarp *warp, const WgOp *op, uint32_t lane, uint32_t offset,
                           uint32_t bytes);
 void wg_values_commit (WgValues *self, const WgWarp *warp, uint32_t lanes);

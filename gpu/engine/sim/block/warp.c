@@ -227,6 +227,23 @@ leave_segment (WgBlock *block, WgWarp *self, WgLaneGroup group, const WgOp *op)
   }
 }
 
+/* Lanes that have only used up their turn may yet come. Otherwise the kernel is wrong, and goes on as it can.
+ */
+static gboolean
+waits_for_warp (WgBlock *block, WgWarp *self, WgLaneGroup group, const WgSegment *segment)
+{
+  for (const WgLaneGroup *other = self->groups; other < self->groups + self->n_groups; other++) {
+    if (other->state == WG_LANES_YIELDED && other->segment < group.segment) {
+      group.state = WG_LANES_YIELDED;
+      wg_warp_add_group (self, group);
+      return TRUE;
+    }
+  }
+  WgLineIndex line = segment->for_whole_warp->line_index;
+  wg_halts_report_partial_warp (&block->log, self->index, group.lanes, line != 0 ? line : self->caller_line);
+  return FALSE;
+}
+
 WG_HOT void
 run_group (WgBlock *block, WgWarp *self, WgLaneGroup group)
 {
@@ -235,6 +252,9 @@ run_group (WgBlock *block, WgWarp *self, WgLaneGroup group)
 
   for (;;) {
     const WgSegment *segment = wg_block_segment (block, group.segment);
+    if (G_UNLIKELY (segment->for_whole_warp != NULL) && group.lanes != WG_ALL_LANES &&
+        waits_for_warp (block, self, group, segment))
+      return;
     run_segment (block, self, group, segment);
 
     const WgOp *op = segment->last;

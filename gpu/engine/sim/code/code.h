@@ -25,6 +25,7 @@ typedef enum {
   WG_OP_FRAME_ADDRESS, /* address; */
   WG_OP_ACTIVE_MASK,   /* lanes; */
   WG_OP_CLOCK,         /* ticks; */
+  WG_OP_TEXTURE,       /* values; handle, layer if it has one, coordinates, values to store */
   /* These are only for the checks. */
   WG_OP_DIVISOR, /* ; what the next op divides by */
   WG_OP_FENCE,
@@ -70,6 +71,37 @@ typedef enum {
   WG_EXCHANGE_XOR,
 } WgExchangeKind;
 
+typedef enum {
+  WG_TEXTURE_SAMPLE,
+  WG_TEXTURE_GATHER,
+  WG_TEXTURE_LOAD, /* these two are for a surface */
+  WG_TEXTURE_STORE,
+} WgTextureAction;
+
+/* What an access outside a surface does. */
+typedef enum {
+  WG_OUTSIDE_CLAMPS,
+  WG_OUTSIDE_IS_ZERO,
+  WG_OUTSIDE_TRAPS,
+} WgSurfaceOutside;
+
+/* The modes of a WG_OP_TEXTURE. */
+typedef union {
+  uint32_t bits;
+  struct {
+    uint32_t action : 2;
+    uint32_t n_axes : 2;
+    uint32_t is_layered : 1;
+    uint32_t has_whole_coordinates : 1;
+    uint32_t channel : 2; /* that is gathered */
+    uint32_t outside : 2;
+  };
+} WgTextureModes;
+
+/* Among the spaces that an op must not reach, this stands for the heap. It only keeps such an access off the
+ * quick path, so that each lane is held to its own block. */
+#define WG_HEAP_BIT (1U << 7)
+
 /* When an op may write all 32 lanes of its results, whichever are active. */
 typedef enum {
   WG_OVERWRITE_NEVER,
@@ -89,6 +121,8 @@ typedef enum {
   WG_SPREAD_ALL,
   WG_SPREAD_UPWARDS, /* as a carry does */
   WG_SPREAD_BY_BIT,  /* each bit of a result is one bit of a source, or a constant */
+  WG_SPREAD_ACROSS,  /* these two are as the first and the last, but from other lanes too */
+  WG_SPREAD_ACROSS_BY_BIT,
 } WgSpread;
 
 /* An op that adds an index to a pointer into a row or a member array. */
@@ -164,6 +198,7 @@ typedef struct {
   uint32_t next; /* for the lanes that the last op does not take elsewhere */
   uint32_t join; /* of a barrier: lanes that get there while others wait at it have gone around it */
   gboolean is_join;
+  const WgPtxInstruction *for_whole_warp; /* one that all 32 lanes must run together, or NULL */
   const WgPtxInstruction *instructions;
   uint32_t n_instructions;
 } WgSegment;
@@ -178,6 +213,14 @@ typedef enum {
   WG_ROUTINE_CODE,
   WG_ROUTINE_PRINTF,
   WG_ROUTINE_ASSERT,
+  /* The rest are the device runtime's. */
+  WG_ROUTINE_MALLOC,
+  WG_ROUTINE_CUDA_MALLOC,
+  WG_ROUTINE_FREE,
+  WG_ROUTINE_BEGIN_LAUNCH,
+  WG_ROUTINE_SEND_LAUNCH,
+  WG_ROUTINE_CREATE, /* a stream or an event */
+  WG_ROUTINE_SUCCEED,
 } WgRoutineKind;
 
 typedef struct {
@@ -234,6 +277,8 @@ typedef struct {
   gboolean has_partial_barriers; /* __syncwarp, or a barrier for a number of threads */
   gboolean has_async_copies;
   gboolean has_atomics;
+  gboolean has_matrices;
+  gboolean has_textures;
   GPtrArray *storage;
 } WgCode;
 

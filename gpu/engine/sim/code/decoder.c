@@ -40,6 +40,43 @@ line_to_blame (const WgDecoder *self)
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->call_lines, self->flow->function));
 }
 
+/* What stands in for a function that has no body. */
+static WgRoutineKind
+find_builtin (const WgLaunch *launch, const char *name)
+{
+  static const struct {
+    const char *name;
+    WgRoutineKind kind;
+  } builtins[] = {
+    { "vprintf", WG_ROUTINE_PRINTF },
+    { "__assertfail", WG_ROUTINE_ASSERT },
+    { "malloc", WG_ROUTINE_MALLOC },
+    { "free", WG_ROUTINE_FREE },
+    { WG_DEVICE_RUNTIME_PREFIX "Malloc", WG_ROUTINE_CUDA_MALLOC },
+    { WG_DEVICE_RUNTIME_PREFIX "Free", WG_ROUTINE_FREE },
+    { WG_DEVICE_RUNTIME_PREFIX "GetParameterBufferV2", WG_ROUTINE_BEGIN_LAUNCH },
+    { WG_DEVICE_RUNTIME_PREFIX "LaunchDeviceV2", WG_ROUTINE_SEND_LAUNCH },
+    { WG_DEVICE_RUNTIME_PREFIX "LaunchDeviceV2_ptsz", WG_ROUTINE_SEND_LAUNCH },
+    { WG_DEVICE_RUNTIME_PREFIX "StreamCreateWithFlags", WG_ROUTINE_CREATE },
+    { WG_DEVICE_RUNTIME_PREFIX "EventCreateWithFlags", WG_ROUTINE_CREATE },
+    { WG_DEVICE_RUNTIME_PREFIX "StreamDestroy", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "StreamWaitEvent", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "EventRecord", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "EventDestroy", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "GetLastError", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "PeekAtLastError", WG_ROUTINE_SUCCEED },
+    /* No call fails, so these two are never asked for a text. */
+    { WG_DEVICE_RUNTIME_PREFIX "GetErrorString", WG_ROUTINE_SUCCEED },
+    { WG_DEVICE_RUNTIME_PREFIX "GetErrorName", WG_ROUTINE_SUCCEED },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS (builtins); i++) {
+    if (g_str_equal (name, builtins[i].name) &&
+        (builtins[i].kind < WG_ROUTINE_MALLOC || launch->heap != NULL))
+      return builtins[i].kind;
+  }
+  return WG_ROUTINE_UNUSED;
+}
+
 void
 wg_decoder_want_function (WgDecoder *self, const WgPtxFunction *function)
 {
@@ -47,15 +84,15 @@ wg_decoder_want_function (WgDecoder *self, const WgPtxFunction *function)
   if (routine->kind != WG_ROUTINE_UNUSED)
     return;
 
+  const WgLaunch *launch = self->code->layout->launch;
+  if (function->is_entry && function != launch->kernel->entry)
+    return;
+
+  routine->kind = function->has_body ? WG_ROUTINE_CODE : find_builtin (launch, function->name);
   if (function->has_body) {
-    routine->kind = WG_ROUTINE_CODE;
     g_ptr_array_add (self->wanted, (void *) function);
     g_hash_table_insert (self->call_lines, (void *) function, GUINT_TO_POINTER (line_to_blame (self)));
-  } else if (g_str_equal (function->name, "vprintf")) {
-    routine->kind = WG_ROUTINE_PRINTF;
-  } else if (g_str_equal (function->name, "__assertfail")) {
-    routine->kind = WG_ROUTINE_ASSERT;
-  } else {
+  } else if (routine->kind == WG_ROUTINE_UNUSED) {
     self->refused = TRUE;
     self->refused_name = function->name;
   }
@@ -120,7 +157,10 @@ decode_basic_block (WgDecoder *self, uint32_t index, GError **error)
   for (uint32_t i = 0; i < basic_block->count; i++) {
     self->instruction = &segment.instructions[i];
     self->code->n_lines = MAX (self->code->n_lines, self->instruction->line_index + 1);
+    self->needs_whole_warp = FALSE;
     wg_decoder_lower (self);
+    if (self->needs_whole_warp && segment.for_whole_warp == NULL)
+      segment.for_whole_warp = self->instruction;
     if (self->refused)
       return refuse (self, error);
   }

@@ -30,6 +30,7 @@ typedef struct {
   /* The instruction in hand. */
   const WgPtxInstruction *instruction;
   GArray *epilogue; /* ops that must follow the next one */
+  gboolean needs_whole_warp;
   gboolean refused;
   const char *refused_name; /* what to blame, if not the instruction */
 } WgDecoder;
@@ -66,6 +67,17 @@ void wg_decoder_lower_atomic (WgDecoder *self);
 void wg_decoder_lower_copy (WgDecoder *self);
 void wg_decoder_lower_conversion (WgDecoder *self);
 void wg_decoder_lower_space_test (WgDecoder *self);
+
+/* lower-matrices.c */
+void wg_decoder_lower_wmma (WgDecoder *self);
+void wg_decoder_lower_product (WgDecoder *self);
+void wg_decoder_lower_rows (WgDecoder *self);
+void wg_decoder_lower_transposition (WgDecoder *self);
+void wg_decoder_lower_tf32 (WgDecoder *self);
+
+/* lower-textures.c */
+void wg_decoder_lower_texture (WgDecoder *self);
+void wg_decoder_lower_surface (WgDecoder *self);
 
 /* traits.c and index-bounds.c: what the code around an op tells the checks. They come before the slots. */
 void wg_decoder_find_traits (WgDecoder *self);

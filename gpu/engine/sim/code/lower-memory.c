@@ -37,7 +37,7 @@ read_traits (const WgDecoder *self, WgAccessKind access)
 static uint8_t
 list_banned_spaces (const WgDecoder *self, WgAccessKind access)
 {
-  uint8_t spaces = wg_access_kind_writes (access) ? 1U << WG_SPACE_CONSTANT : 0;
+  uint8_t spaces = WG_HEAP_BIT | (wg_access_kind_writes (access) ? 1U << WG_SPACE_CONSTANT : 0);
   if (access >= WG_ACCESS_ATOMIC)
     spaces |= 1U << WG_SPACE_LOCAL;
   if (wg_ptx_instruction_space (self->instruction) == WG_SPACE_GLOBAL)
@@ -179,7 +179,7 @@ emit_copy (WgDecoder *self, WgPtxType type, uint32_t parts, uint32_t offset, gbo
   WgOp store = load;
   store.kind = WG_OP_STORE;
   load.variant = WG_ACCESS_LOAD;
-  load.banned_spaces = 1U << WG_SPACE_SHARED | 1U << WG_SPACE_LOCAL;
+  load.banned_spaces = WG_HEAP_BIT | 1U << WG_SPACE_SHARED | 1U << WG_SPACE_LOCAL;
   store.variant = WG_ACCESS_STORE;
   store.is_async = self->code->has_async_copies = TRUE;
 

@@ -111,6 +111,10 @@ static void
 lower_computation (WgDecoder *self)
 {
   WgAluForm form;
+  if (has (self, "tf32")) {
+    wg_decoder_lower_tf32 (self);
+    return;
+  }
   if (!wg_alu_decode (self->instruction, &form)) {
     self->refused = TRUE;
     return;
@@ -380,6 +384,15 @@ static const Lowering lowerings[] = {
   { "cp", wg_decoder_lower_copy },
   { "cvta", wg_decoder_lower_conversion },
   { "isspacep", wg_decoder_lower_space_test },
+  { "wmma", wg_decoder_lower_wmma },
+  { "mma", wg_decoder_lower_product },
+  { "ldmatrix", wg_decoder_lower_rows },
+  { "stmatrix", wg_decoder_lower_rows },
+  { "movmatrix", wg_decoder_lower_transposition },
+  { "tex", wg_decoder_lower_texture },
+  { "tld4", wg_decoder_lower_texture },
+  { "suld", wg_decoder_lower_surface },
+  { "sust", wg_decoder_lower_surface },
   { "activemask", lower_active_mask },
   { "membar", lower_fence },
   { "fence", lower_fence },

@@ -187,9 +187,9 @@ special_register (WgDecoder *self, const char *name, WgWidth width)
     { "%smid", WG_INPUT_CONSTANT, 0 },
     { "%nsmid", WG_INPUT_CONSTANT, launch->device->n_sms },
     { "%gridid", WG_INPUT_CONSTANT, 1 },
-    /* A cooperative launch would put its workspace's address in these two. */
-    { "%envreg1", WG_INPUT_CONSTANT, 0 },
-    { "%envreg2", WG_INPUT_CONSTANT, 0 },
+    /* A cooperative launch has the address of its grid's barrier in these two. */
+    { "%envreg1", WG_INPUT_CONSTANT, launch->is_cooperative ? WG_GRID_BARRIER_ADDRESS >> 32 : 0 },
+    { "%envreg2", WG_INPUT_CONSTANT, launch->is_cooperative ? (uint32_t) WG_GRID_BARRIER_ADDRESS : 0 },
     { "%dynamic_smem_size", WG_INPUT_CONSTANT, launch->dynamic_shared_bytes },
     { "%total_smem_size", WG_INPUT_CONSTANT,
       launch->dynamic_shared_bytes + launch->kernel->static_shared_bytes },

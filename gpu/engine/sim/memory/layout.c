@@ -69,7 +69,7 @@ wg_layout_new (WgLaunch *launch)
   self->launch = wg_launch_ref (launch);
   self->by_variable = g_hash_table_new (NULL, NULL);
   self->by_address = g_ptr_array_new ();
-  self->places = g_new (WgPlace, launch->n_arrays + entry->n_parameters + 1);
+  self->places = g_new (WgPlace, launch->n_arrays + entry->n_parameters + 2);
 
   for (const WgLaunchArray *array = launch->arrays; self->n_places < launch->n_arrays; array++)
     add_place (self, (WgPlace){ array->array.space, array->address, array->array.bytes,
@@ -80,6 +80,11 @@ wg_layout_new (WgLaunch *launch)
                                 .value = launch->parameters[i].value });
   self->reserved_shared = self->n_places;
   add_place (self, (WgPlace){ WG_SPACE_SHARED, .bytes = RESERVED_SHARED_BYTES });
+
+  static const uint8_t fresh_barrier[WG_CACHE_LINE_BYTES];
+  if (launch->is_cooperative)
+    add_place (self, (WgPlace){ WG_SPACE_GLOBAL, WG_GRID_BARRIER_ADDRESS, sizeof fresh_barrier,
+                                .value = fresh_barrier });
 
   spread_shared_places (self);
   g_ptr_array_sort (self->by_address, compare_addresses);

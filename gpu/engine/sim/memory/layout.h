@@ -16,18 +16,21 @@
 /* Where a thread's stack starts. It is not the window's start, since 0 is a null pointer in 32 bits. */
 #define WG_STACK_ADDRESS (WG_LOCAL_WINDOW + ((uint64_t) 1 << 30))
 
+/* What the driver sets aside for a cooperative launch's barrier. */
+#define WG_GRID_BARRIER_ADDRESS ((uint64_t) 5 << WG_WINDOW_BITS)
+
 #define WG_CACHE_LINE_BYTES 64
 #define WG_NO_PLACE UINT32_MAX
 
 /* The launch's arrays come first, with the same indices. After them are those that no user named: the
- * kernel's parameters, and the shared memory that the system reserves. */
+ * kernel's parameters, the shared memory that the system reserves, and a cooperative launch's barrier. */
 typedef struct {
   WgSpace space;
   uint64_t address; /* generic */
   uint64_t bytes;
   uint32_t shared_start; /* in the memory that the simulator holds for a block */
   const WgPtxVariable *variable;
-  const uint8_t *value; /* a parameter's */
+  const uint8_t *value; /* what one that no user named starts with */
 } WgPlace;
 
 typedef struct {

@@ -10,6 +10,8 @@ void
 wg_plan_init (WgPlan *self, const WgLaunch *launch)
 {
   *self = (WgPlan){ .arrays = g_new0 (WgArrayPlan, launch->n_arrays) };
+  const WgReach *reach = launch->kernel->reach;
+  self->in_order = reach->uses_heap || (reach->uses_grid_barrier && launch->is_cooperative);
   for (uint32_t i = 0; i < launch->n_arrays; i++) {
     /* A granule must not straddle an aligned access, wherever a shared array starts. */
     uint32_t sizes = wg_element_bytes (launch->arrays[i].array.element) | launch->arrays[i].shared_offset;
@@ -40,7 +42,7 @@ set_up_data (WgWorkingCopy *self, uint32_t index, GError **error)
   copy->data = wg_pages_reserve (place->bytes, 1, error);
   if (copy->data == NULL)
     return FALSE;
-  if (place->space == WG_SPACE_PARAMETER) {
+  if (place->value != NULL) {
     memcpy (copy->data, place->value, place->bytes);
     return TRUE;
   }
@@ -99,6 +101,10 @@ wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error)
   self->maps.blocks_interact = plan->in_order;
   self->signals = plan->in_order ? wg_signals_new () : NULL;
   self->arrays = g_new0 (WgArrayCopy, layout->n_places);
+  if (layout->launch->heap != NULL && layout->launch->kernel->reach->uses_heap) {
+    self->maps.heap = wg_heap_copy (layout->launch->heap);
+    self->maps.children = g_array_new (FALSE, FALSE, sizeof (WgChildLaunch));
+  }
 
   for (uint32_t i = 0; i < layout->n_places; i++) {
     if (layout->places[i].space == WG_SPACE_SHARED)
