@@ -172,11 +172,12 @@ compile (Recipe *self, const WgToolPlace *place, guint index, gboolean is_reloca
   return keep_log (self, place, wg_object_compile (place, &recipe, "log", error));
 }
 
+/* In the runtime's folder, "cudart" is ours. */
 static int
 compile_and_link (Recipe *self, const WgToolPlace *place, gboolean is_relocatable, GError **error)
 {
   g_autoptr (GPtrArray) link = begin_command (self, is_relocatable);
-  wg_words_add (link, "-cudart=none", "-o", "program", is_relocatable ? "-rdc=true" : "-nodlink", NULL);
+  wg_words_add (link, "-cudart=shared", "-Lruntime", "-o", "program", is_relocatable ? NULL : "-nodlink", NULL);
   g_string_truncate (self->log, 0);
   for (guint i = 0; i < self->n_compiled; i++) {
     int status = compile (self, place, i, is_relocatable, error);

@@ -184,7 +184,8 @@ read_command (Command *self, const char *const *words)
       self->architecture != 0 ? self->architecture : wg_nvrtc_nearest_architecture (self->capability);
   if (self->names_architecture)
     g_ptr_array_add (self->common,
-                     g_strdup_printf ("-arch=sm_%u%s", architecture, self->is_specific ? "a" : ""));
+                     self->is_specific ? g_strdup_printf ("-gencode=arch=compute_%ua,code=sm_%ua", architecture, architecture)
+                                                     : g_strdup_printf ("-arch=sm_%u", architecture));
 }
 
 static gboolean
