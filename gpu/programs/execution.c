@@ -292,6 +292,17 @@ finish (const Child *self)
   wg_server_finish (self->server, !is_ended_by_us && !g_subprocess_get_if_signaled (self->process));
 }
 
+/* A program that only asks about the device has no times to mistake. CMake reads all that such a one prints. */
+static gboolean
+has_given_work (const WgExecution *execution)
+{
+  for (guint i = 0; i < execution->calls->len; i++) {
+    if (!g_str_has_prefix (g_array_index (execution->calls, WgRuntimeCall, i).name, "cudaGetDevice"))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static void
 add_notes (const WgServer *server, gboolean output_was_cut)
 {
@@ -305,7 +316,7 @@ add_notes (const WgServer *server, gboolean output_was_cut)
         notes,
         g_strdup (_ (
             "What a kernel printed was lost, as the program never waited for it. Call cudaDeviceSynchronize after the launch.")));
-  if (server->execution->n_calls == 0)
+  if (!has_given_work (server->execution))
     return;
   if (server->execution->host->engine == WG_ENGINE_SIMULATOR)
     g_ptr_array_add (

@@ -4,6 +4,7 @@
 #include "stand-in.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -65,7 +66,9 @@ find_real (const char *name, void **cache)
 {
   void *function = __atomic_load_n (cache, __ATOMIC_RELAXED);
   if (function == NULL) {
+    /* In a program that was started by itself, the C library may come first. */
     function = dlsym (RTLD_NEXT, name);
+    function = function != NULL ? function : dlsym (dlopen (LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
     __atomic_store_n (cache, function, __ATOMIC_RELAXED);
   }
   return function;
