@@ -46,7 +46,7 @@ _warpglass() {
     command=${words[1]}
   fi
   # What follows "--" is the program's own.
-  if [[ $command =~ ^(exec|render)$ && " ${words[*]:0:cword} " == *' -- '* ]]; then
+  if [[ $command =~ ^(build|exec|render)$ && " ${words[*]:0:cword} " == *' -- '* ]]; then
     _filedir
     return
   fi
@@ -54,8 +54,8 @@ _warpglass() {
   help=$(_warpglass_help "$program" "$command")
   case $prev in
     -o) _filedir; return ;;
-    -I) _filedir -d; return ;;
-    -D) return ;;
+    -I | -L) _filedir -d; return ;;
+    -D | -l) return ;;
     --[a-z]*) _warpglass_complete_value "$help" "${prev//[^a-z-]/}" && return ;;
   esac
 
@@ -69,7 +69,7 @@ _warpglass() {
     run | why | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
     chart) _filedir json; _warpglass_complete_recording "$program" ;;
-    exec) _filedir cu ;;
+    exec) _filedir ;;
   esac
   ((cword > 1)) || _warpglass_offer "$commands"
 }

@@ -37,6 +37,8 @@ wg_work_find_part (const WgWork *self, WgUnit unit)
 {
   if (unit < WG_UNIT_SPECIAL || unit == WG_UNIT_BARRIER)
     return WG_PART_INSTRUCTIONS;
+  if (unit == WG_UNIT_TENSOR)
+    return WG_PART_TENSOR_CORES;
   if (unit <= WG_UNIT_DOUBLE)
     return unit == WG_UNIT_DOUBLE ? WG_PART_DOUBLES : WG_PART_SPECIAL_FUNCTIONS;
   if (self->space == WG_SPACE_LOCAL)

@@ -14,6 +14,7 @@ typedef enum {
   WG_UNIT_INTEGER,
   WG_UNIT_SPECIAL,
   WG_UNIT_DOUBLE,
+  WG_UNIT_TENSOR,
   WG_UNIT_BARRIER,
   WG_UNIT_CONSTANT, /* the cache for __constant__ memory */
   WG_UNIT_L1,       /* which is shared memory too, and carries shuffles */

@@ -7,6 +7,8 @@
 
 /* Turing moves 64 bytes a clock through L1 and shared memory, and other GPUs 128. */
 #define TURING 75
+#define A100 80
+#define SAMPLES_A_CLOCK 4
 
 /* In hertz. A multiply-add counts as two operations. */
 static double
@@ -54,12 +56,26 @@ find_scale (WgCost cost, const WgDevice *device, const WgDevice *known)
   }
 }
 
+/* Multiply-adds of halves into floats that an SM makes in a clock. Those after the A100 reach only two thirds
+ * of their peak by wmma and mma.sync, and the cards for games are held to half of theirs. */
+static double
+count_tensor_lanes (uint32_t capability)
+{
+  if (capability == TURING || capability == A100)
+    return capability == A100 ? 1024 : 512;
+  return capability / 10 == 9 || capability / 10 == 10 ? 2048 * 2 / 3.0 : 256;
+}
+
 static void
 begin (WgHardware *self, const WgDevice *device)
 {
   const WgArchitecture *architecture = wg_architecture_find (device->compute_capability);
   *self = (WgHardware){ device };
   self->l1_bytes = MAX (architecture == NULL ? 0 : architecture->l1_kib * 1024.0, device->sm_shared_bytes);
+  double clock_ns =
+      architecture == NULL || device->peak_f32_flops_per_s == 0 ? 1 : 1e9 / find_clock (device, architecture);
+  self->tile_ns = clock_ns * 8 * 8 * 8 / count_tensor_lanes (device->compute_capability);
+  self->texture_ns = clock_ns * 32 / SAMPLES_A_CLOCK;
 }
 
 gboolean

@@ -9,6 +9,9 @@ typedef struct {
   gboolean has_measured_sms; /* it is, or its costs are scaled from a GPU with the same kind of SM */
   double ns[WG_N_COSTS];
   double l1_bytes; /* of an SM, with its shared memory */
+  /* These follow from the published figures alone. */
+  double tile_ns;    /* of an SM's tensor cores, for a product of two 8 × 8 tiles of halves */
+  double texture_ns; /* of its texture units, for a warp's samples */
 } WgHardware;
 
 /* Takes the costs that were measured on such a GPU, if @device or a built-in profile has them. Otherwise it

@@ -101,9 +101,11 @@ describe (const WgDemand *demand, uint32_t op, const WgFigures *line, WgPart par
       demand->hot_spot.busy_ns > work->sum.busy_ns[WG_UNIT_L2])
     return describe_hot_spot (demand, array);
   WgWork access = join_copies (demand, work);
-  gboolean computes = part >= WG_PART_INSTRUCTIONS && part <= WG_PART_DOUBLES;
+  gboolean computes = part >= WG_PART_INSTRUCTIONS && part <= WG_PART_TENSOR_CORES;
   if (array != NULL && !computes && access.sum.cost > 0)
     return describe_access (&access, array, part);
+  if (part == WG_PART_TENSOR_CORES)
+    return g_strdup (_ ("It multiplies tiles on the tensor cores."));
   if (part == WG_PART_DOUBLES)
     return g_strdup (_ ("It computes with doubles, for which the GPU has fewer units than for floats."));
   if (part == WG_PART_SPECIAL_FUNCTIONS)

@@ -33,15 +33,15 @@ make_access (WgMeter *self, WgWarp *warp, const WgOp *op, uint32_t lanes, WgResu
   WgWarpMeter *meter = &self->warps[warp->index];
   const WgSchedule *schedule = self->sm->schedule;
   const WgOpPlan *plan = &schedule->ops[wg_code_index_op (self->sm->code, op)];
-  if (op->kind != WG_OP_LOAD) {
+  if (wg_op_writes (op)) {
     start->ready_ns = MAX (start->ready_ns, meter->stored_ns);
     meter->stored_ns = op->is_async ? meter->stored_ns : start->ready_ns;
     return wg_meter_access (self, warp, op, lanes, start->ready_ns);
   }
 
   /* Each load that is under way takes registers. */
-  uint32_t n_ahead =
-      CLAMP (schedule->n_loads_ahead / (op->parts * MAX (op->part_bytes / 4, 1)), 2, WG_MAX_LOADS_AHEAD);
+  uint32_t n_ahead = CLAMP (schedule->n_loads_ahead / (MAX (op->parts, 1) * MAX (op->part_bytes / 4, 1)), 2,
+                            WG_MAX_LOADS_AHEAD);
   double freed_ns = meter->loads_ns[(meter->n_loads - n_ahead) % WG_MAX_LOADS_AHEAD];
   start->ready_ns = MAX (start->ready_ns, MAX (freed_ns, plan->passes_stores ? 0 : meter->stored_ns));
   double latency_ns = wg_meter_access (self, warp, op, lanes, start->ready_ns);
@@ -58,6 +58,8 @@ time_op (WgMeter *self, WgWarp *warp, const WgOp *op, uint32_t index, uint32_t l
   double latency_ns = plan->latency_ns;
   if (op->kind >= WG_OP_LOAD && op->kind <= WG_OP_ATOMIC && wg_warp_guard (warp, op, lanes) != 0)
     latency_ns = make_access (self, warp, op, wg_warp_guard (warp, op, lanes), &start);
+  if (op->kind == WG_OP_TEXTURE && wg_warp_guard (warp, op, lanes) != 0)
+    latency_ns += make_access (self, warp, op, wg_warp_guard (warp, op, lanes), &start);
 
   /* The warp goes on without the data of an asynchronous copy, until it is told to wait. */
   if (op->is_async)
@@ -209,7 +211,7 @@ end_phase (WgMeter *self, double weight, double extra_ns)
   self->latency_ns = elapsed_ns + weight * extra_ns;
   for (WgUnit unit = 0; unit < WG_N_UNITS; unit++) {
     self->total_ns[unit] += self->busy_ns[unit];
-    self->busy_ns[unit] *= unit <= WG_UNIT_DOUBLE ? MAX ((double) WG_N_SCHEDULERS / n_warps, 1) : 1;
+    self->busy_ns[unit] *= unit <= WG_UNIT_TENSOR ? MAX ((double) WG_N_SCHEDULERS / n_warps, 1) : 1;
   }
   self->alone_ns +=
       wg_times_overlap (phase_ns, wg_times_join_units (self->busy_ns, WG_N_SM_UNITS)) + weight * extra_ns;

@@ -251,7 +251,7 @@ wg_request_go_through_caches (WgRequest *self, uint32_t array)
   count (self, &trip, is_scattered (&lines));
 
   self->warp->has_stored |= self->work->writes;
-  if (self->op->kind == WG_OP_STORE)
+  if (self->op->n_results == 0 && self->op->kind != WG_OP_ATOMIC)
     return 0;
   if (self->op->is_poll && self->op->traits.observes && self->work->space == WG_SPACE_GLOBAL &&
       sm->loops->innermost[self->warp->previous] != WG_NO_LOOP)

@@ -3,6 +3,8 @@
 
 #include "gpu/engine/engine.h"
 
+/* The simulator samples lane by lane. */
+#define TEXTURE_EFFORT 200
 /* Where we put local memory, which no array's address is near. */
 #define LOCAL_START ((uint64_t) 1 << 62)
 #define LOCAL_WARP_BYTES ((uint64_t) WG_MAX_LOCAL_BYTES * WG_WARP_LANES)
@@ -26,7 +28,7 @@ wg_request_count_passes (const WgRequest *self)
   for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
     offsets[lane] = last->deltas[lane];
   WgTraffic traffic =
-      wg_traffic_count_passes (offsets, self->lanes, self->bytes, self->op->kind != WG_OP_LOAD, NULL);
+      wg_traffic_count_passes (offsets, self->lanes, self->bytes, wg_op_writes (self->op), NULL);
   last->lanes = self->lanes;
   last->passes = traffic.cost;
   last->fewest = traffic.fewest;
@@ -113,8 +115,14 @@ wg_meter_access (WgMeter *self, const WgWarp *warp, const WgOp *op, uint32_t lan
     lanes,
     op->parts * op->part_bytes,
   };
-  wg_warp_list_addresses (warp, op, request.addresses);
-  sm->effort += 2;
+  if (op->kind == WG_OP_TEXTURE)
+    request.lanes = lanes =
+        wg_warp_list_texels (self->block, warp, op, lanes, request.addresses, &request.bytes);
+  else
+    wg_warp_list_addresses (warp, op, request.addresses);
+  sm->effort += op->kind == WG_OP_TEXTURE ? TEXTURE_EFFORT : 2;
+  if (lanes == 0)
+    return 0;
 
   uint64_t first = request.addresses[wg_lanes_first (lanes)];
   if (wg_address_is_in (first, WG_LOCAL_WINDOW)) {

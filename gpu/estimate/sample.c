@@ -451,7 +451,7 @@ list_work (const WgCode *code)
                        .space = WG_SPACE_GENERIC,
                        .array = WG_NO_ARRAY,
                        .stream = WG_NO_STREAM,
-                       .writes = op->kind == WG_OP_STORE || op->kind == WG_OP_ATOMIC,
+                       .writes = wg_op_writes (op),
                        .is_atomic = op->kind == WG_OP_ATOMIC,
                        .joins_threads = op->kind >= WG_OP_BARRIER };
   }
@@ -493,13 +493,10 @@ wg_demand_init_sampled (WgDemand *self, WgLaunch *launch, uint32_t blocks_per_sm
   g_autoptr (WgCode) code = wg_code_new (layout, error);
   if (code == NULL)
     return FALSE;
-  if (code->has_matrices || code->has_textures || launch->kernel->reach->uses_heap) {
+  if (launch->kernel->reach->uses_heap) {
     g_set_error_literal (
         error, WG_ERROR, WG_ERROR_UNSUPPORTED,
-        code->has_matrices ? _ ("The kernel uses tensor cores, whose time the estimate does not know.")
-        : code->has_textures
-            ? _ ("The kernel uses textures or surfaces, whose time the estimate does not know.")
-            : _ ("The kernel allocates memory or launches others, whose time the estimate does not know."));
+        _ ("The kernel allocates memory or launches others, whose time the estimate does not know."));
     return FALSE;
   }
   g_autoptr (WgLoops) loops = wg_loops_new (code);

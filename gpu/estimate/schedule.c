@@ -1,6 +1,7 @@
 /* Prices each op, and follows the assembler where it merges loads, unrolls loops and drops short branches. */
 #include "gpu/estimate/schedule.h"
 
+#include "gpu/engine/sim/alu/matrices.h"
 #include "gpu/estimate/expansion.h"
 
 #define VECTOR_BYTES 16
@@ -12,12 +13,16 @@
 /* A load can put its value where its address was. */
 #define FEWEST_LOADS_AHEAD 10
 #define MAX_LOOKS_AROUND 256
+/* In plain instructions: how long a warp waits for a product of tiles, and longer than L1 for a sample. */
+#define TILE_DEPTH 6
+#define SAMPLE_DEPTH 15
 
 typedef struct {
   WgSchedule *schedule;
   const WgLoops *loops;
   const WgCode *code;
   const WgLaunch *launch;
+  const WgHardware *hardware;
   const double *ns;
   const WgRegisterFacts *registers; /* of the function in hand */
 } Planner;
@@ -165,10 +170,18 @@ passes_stores (const WgSegment *segment, const WgOp *load, gboolean is_repeated)
 }
 
 static gboolean
+is_on_matrices (const WgOp *op)
+{
+  return op->instruction != NULL &&
+         g_strv_contains ((const char *[]){ "wmma", "mma", "ldmatrix", "stmatrix", NULL },
+                          op->instruction->opcode);
+}
+
+static gboolean
 is_plain_shared_load (const WgOp *op)
 {
-  return op->kind == WG_OP_LOAD && get_space (op) == WG_SPACE_SHARED && op->parts == 1 &&
-         op->part_bytes >= 4 && op->guard == WG_NO_SLOT && !op->is_poll;
+  return op->kind == WG_OP_LOAD && !is_on_matrices (op) && get_space (op) == WG_SPACE_SHARED &&
+         op->parts == 1 && op->part_bytes >= 4 && op->guard == WG_NO_SLOT && !op->is_poll;
 }
 
 /* The assembler joins neighbouring shared loads if it can prove that they are aligned as one. */
@@ -261,13 +274,45 @@ is_main_op (const WgSegment *segment, const WgOp *op)
          op[-1].kind == WG_OP_DIVISOR;
 }
 
+/* Such an instruction is cut into tiles. One machine instruction multiplies two, or loads four from shared
+ * memory; and the lanes' addresses are worked out once, outside any loop. */
+static void
+price_tile (const Planner *self, const WgOp *op)
+{
+  WgOpPlan *plan = get_plan (self, op);
+  if (is_access (op))
+    price (self, plan, (WgExpansion){ op->parts == 1 && get_space (op) == WG_SPACE_SHARED ? 0.25F : 1 });
+  if (op->kind != WG_OP_COMPUTE || op->compute != wg_matrix_multiply)
+    return;
+
+  WgMatrixModes modes = { op->call.modes };
+  gboolean is_double = modes.product.d == WG_MATRIX_F64;
+  price (self, plan, (WgExpansion){ 0.5F, .depth = TILE_DEPTH });
+  plan->busy_ns[WG_UNIT_TENSOR] = (float) (is_double ? WG_TILE_LINES * self->ns[WG_COST_DOUBLE]
+                                                     : modes.product.depth * self->hardware->tile_ns);
+  plan->issue_ns = WG_N_SCHEDULERS * plan->busy_ns[WG_UNIT_TENSOR];
+  plan->is_double = is_double;
+}
+
+static void
+price_texture (const Planner *self, const WgOp *op)
+{
+  price (self, get_plan (self, op), (WgExpansion){ 1, .depth = SAMPLE_DEPTH });
+  get_plan (self, op)->busy_ns[WG_UNIT_L1] = (float) (self->hardware->texture_ns - self->ns[WG_COST_PASS]);
+  get_plan (self, op)->passes_stores = TRUE;
+}
+
 static void
 plan_segment (const Planner *self, uint32_t index)
 {
   const WgSegment *segment = get_segment (self, index);
   for (const WgOp *op = segment->ops; op <= segment->last; op++) {
     get_plan (self, op)->is_test = wg_op_compares_integers (op);
-    if (is_main_op (segment, op))
+    if (is_on_matrices (op))
+      price_tile (self, op);
+    else if (op->kind == WG_OP_TEXTURE)
+      price_texture (self, op);
+    else if (is_main_op (segment, op))
       price (self, get_plan (self, op),
              wg_instruction_expand (op->instruction, self->registers,
                                     reuses_divisor (self, index, op->instruction)));
@@ -365,7 +410,7 @@ wg_schedule_new (const WgLoops *loops, const WgHardware *hardware)
   WgSchedule *schedule = g_new (WgSchedule, 1);
   *schedule = (WgSchedule){ g_new0 (WgOpPlan, code->ops->len), g_new0 (WgSegmentPlan, code->segments->len),
                             MAX (kernel->registers, OTHER_REGISTERS + FEWEST_LOADS_AHEAD) - OTHER_REGISTERS };
-  Planner self = { schedule, loops, code, code->layout->launch, hardware->ns };
+  Planner self = { schedule, loops, code, code->layout->launch, hardware, hardware->ns };
 
   for (guint i = 0; i < kernel->reach->functions->len; i++) {
     const WgPtxFunction *function = kernel->reach->functions->pdata[i];

@@ -43,6 +43,13 @@ typedef struct {
 WgSchedule *wg_schedule_new (const WgLoops *loops, const WgHardware *hardware);
 void wg_schedule_free (WgSchedule *self);
 
+static inline gboolean
+wg_op_writes (const WgOp *op)
+{
+  return op->kind == WG_OP_STORE || op->kind == WG_OP_ATOMIC ||
+         (op->kind == WG_OP_TEXTURE && op->n_results == 0);
+}
+
 static inline uint32_t
 wg_code_index_op (const WgCode *code, const WgOp *op)
 {

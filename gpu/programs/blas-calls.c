@@ -4,6 +4,7 @@
 
 #include "gpu/base/error.h"
 #include "gpu/engine/cuda/cublas.h"
+#include "gpu/engine/cuda/cuda.h"
 #include "gpu/programs/blas.h"
 #include "gpu/programs/streams.h"
 #include "gpu/programs/work.h"
@@ -231,7 +232,7 @@ compute (Answering *self)
 {
   WgServer *server = self->server;
   g_autoptr (GError) failure = NULL;
-  if (server->execution->host->engine == WG_ENGINE_GPU &&
+  if (server->execution->host->engine == WG_ENGINE_GPU && wg_cuda_get_device (NULL) != NULL &&
       compute_on_gpu (self, &self->question->call.library_ms, &failure))
     return TRUE;
   if (failure != NULL && !g_error_matches (failure, WG_ERROR, WG_ERROR_UNSUPPORTED)) {

@@ -92,7 +92,9 @@ add_stream (WgServer *self, GHashTable *table, uint64_t key, uint64_t flags)
   Stream *stream = g_new0 (Stream, 1);
   stream->flags = flags;
   wg_work_order_add_stream (&self->order, &stream->order,
-                            flags & cudaStreamNonBlocking ? WG_STREAM_NON_BLOCKING : WG_STREAM_BLOCKING);
+                            flags == WG_BRANCH_FLAGS        ? WG_STREAM_BRANCH
+                            : flags & cudaStreamNonBlocking ? WG_STREAM_NON_BLOCKING
+                                                            : WG_STREAM_BLOCKING);
   g_hash_table_insert (table, GSIZE_TO_POINTER (key), stream);
   self->streams->has_others = TRUE;
   return stream;

@@ -81,12 +81,12 @@ wg_work_order_queue (WgWorkOrder *self, WgStreamOrder *stream, const WgWorkClock
   wg_work_clock_join (stream->clock, self->host);
   if (after != NULL)
     wg_work_clock_join (stream->clock, after);
-  if (stream->kind != WG_STREAM_NON_BLOCKING)
+  if (stream->kind < WG_STREAM_NON_BLOCKING)
     wg_work_clock_join (stream->clock, stream->kind == WG_STREAM_LEGACY ? self->blocking : self->legacy);
 
   WgTicket ticket = { stream->index, ++*get_entry (self->all, stream->index) };
   *get_entry (stream->clock, stream->index) = ticket.number;
-  if (stream->kind != WG_STREAM_NON_BLOCKING)
+  if (stream->kind < WG_STREAM_NON_BLOCKING)
     wg_work_clock_join (self->blocking, stream->clock);
   if (stream->kind == WG_STREAM_LEGACY)
     wg_work_clock_join (self->legacy, stream->clock);

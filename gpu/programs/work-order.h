@@ -20,6 +20,7 @@ typedef enum {
   WG_STREAM_LEGACY,   /* the default stream, which takes turns with every blocking one */
   WG_STREAM_BLOCKING, /* also a thread's own default stream */
   WG_STREAM_NON_BLOCKING,
+  WG_STREAM_BRANCH, /* a non-blocking one that a graph has for the while */
 } WgStreamKind;
 
 typedef struct {

@@ -166,6 +166,8 @@ may_take_turns (const WgWork *a, const WgWork *b)
 static const char *
 choose_remedy (const WgWork *earlier, const WgWork *later)
 {
+  if (earlier->stream_kind == WG_STREAM_BRANCH || later->stream_kind == WG_STREAM_BRANCH)
+    return _ ("a graph’s nodes run side by side unless one depends on the other, so add that dependency");
   if (earlier->stream_kind == WG_STREAM_LEGACY || later->stream_kind == WG_STREAM_LEGACY)
     return _ (
         "a non-blocking stream and the default stream do not wait for each other, so synchronise between the two, or use one stream");

@@ -2,8 +2,13 @@
 has_nvcc = find_program('nvcc', cuda_root / 'bin' / 'nvcc', required: false).found()
 test_program_bar = executable('test-program-bar', 'test-program-bar.c', dependencies: driver_dep)
 
-foreach name : ['exec', 'programs', 'verdicts']
-  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep)
+foreach name : ['building', 'exec', 'programs', 'verdicts']
+  program = executable(
+    'test-' + name,
+    'test-@0@.c'.format(name),
+    c_args: '-DWG_TEST_CUDA_PROGRAMS="@0@"'.format(cuda_root / 'bin'),
+    dependencies: support_dep,
+  )
   if has_nvcc
     test(name, program, suite: 'capture', protocol: 'tap', env: test_env, depends: warpglass, timeout: 600)
   endif

@@ -73,7 +73,10 @@ test_what_is_missing_is_named (void)
 {
   static const char *const cases[][2] = {
     { "#include <absent.h>\nint main() {}", "“absent.h” was not found" },
-    { "int main() { cudaGraph_t graph; cudaGraphCreate(&graph, 0); }", "does not have cudaGraphCreate" },
+    { "#include <cuda.h>\nint main() { cuInit(0); }", "CUDA’s driver API (cuInit)" },
+    { "int main() { cudaMemcpyPeer(0, 0, 0, 1, 4); }", "several GPUs (cudaMemcpyPeer)" },
+    { "extern \"C\" int cufftPlan1d();\nint main() { cufftPlan1d(); }", "cuFFT (cufftPlan1d)" },
+    { "__global__ void __cluster_dims__(2) pair() {}\nint main() { pair<<<2, 1>>>(); }", "clusters" },
     { "int main() {\n  return slip;\n}", "missing.cu:2: error: " },
   };
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++) {

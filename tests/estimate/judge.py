@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 FOLDER: Path = Path(__file__).resolve().parent / "launches"
-LISTS: tuple[str, ...] = ("seen", "unseen")
+LISTS: tuple[str, ...] = ("seen", "unseen", "blind")
 MOST_MEAN_ERROR: float = 0.2
 NEAR_FACTOR: float = 1.5
 LEAST_NEAR_SHARE: float = 0.9
@@ -78,7 +78,7 @@ def estimate_all(program: str, profile: str) -> list[Result]:
         return Result(launch, times[launch.arguments], ask(program, launch, "--device", profile)["launches"][0]["estimate"])
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(estimate, read_launches()))
+        return list(pool.map(estimate, [launch for launch in read_launches() if launch.arguments in times]))
 
 
 def judge(name: str, results: list[Result]) -> bool:
@@ -111,7 +111,7 @@ def judge(name: str, results: list[Result]) -> bool:
 def plot(results: list[Result]) -> str:
     """Both axes are logarithmic, from 2 µs to 100 ms."""
     left, top, side, least, most = 86, 20, 480, 0.002, 100.0
-    colours = {"seen": "#8fb0d3", "unseen": "#d95f02"}
+    colours = {"seen": "#8fb0d3", "unseen": "#d95f02", "blind": "#d95f02"}
 
     def x_of(ms: float) -> float:
         return round(left + side * math.log(ms / least) / math.log(most / least), 1)
@@ -163,7 +163,8 @@ def main() -> int:
         return 0
 
     results = estimate_all(program, profile)
-    verdicts = [judge(name, [result for result in results if result.launch.listed_in == name]) for name in LISTS]
+    lists = {name: [result for result in results if result.launch.listed_in == name] for name in LISTS}
+    verdicts = [judge(name, listed) for name, listed in lists.items() if listed]
     if last:
         Path(last[0]).write_text(plot(results))
     return 0 if all(verdicts) else 1

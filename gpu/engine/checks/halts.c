@@ -153,7 +153,11 @@ wg_halts_report_assertion (WgFindingLog *log, uint32_t warp, uint32_t lanes, WgL
   const char *place = wg_finding_log_name_line (log, finding, finding->moment);
   g_autofree char *name = wg_finding_log_name_thread (log, finding->moment);
   finding->is_trap = condition == NULL;
-  if (condition == NULL)
+  if (condition == NULL && log->launch->kernel->reach->uses_grid_barrier && !log->launch->is_cooperative)
+    finding->message = g_strdup_printf (
+        _ ("%s stops the kernel with a trap on %s; a kernel that calls grid.sync() must be launched by cudaLaunchCooperativeKernel"),
+        name, place);
+  else if (condition == NULL)
     finding->message = g_strdup_printf (_ ("%s stops the kernel with a trap on %s"), name, place);
   else
     finding->message = g_strdup_printf (_ ("assert(%s) fails for %s on %s"), condition, name, place);

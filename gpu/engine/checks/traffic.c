@@ -105,6 +105,21 @@ choose_sentence (gboolean is_shared, WgTallyKind kind)
              : _ ("writing %s on %s touches %.3g sectors a warp on average, where %.3g would hold the data; let threads that are neighbours in x write neighbouring elements");
 }
 
+/* There it is not the program that says which lane takes which element. */
+static gboolean
+moves_fragments (const WgReach *reach, WgLineIndex line)
+{
+  for (guint i = 0; i < reach->functions->len; i++) {
+    const WgPtxFunction *function = reach->functions->pdata[i];
+    for (uint32_t j = 0; j < function->n_instructions; j++) {
+      if (function->instructions[j].line_index == line &&
+          g_str_equal (function->instructions[j].opcode, "wmma"))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 static void
 advise (WgFindingLog *log, WgLineIndex line, uint32_t index, WgTallyKind kind, const WgTally *tally)
 {
@@ -113,7 +128,8 @@ advise (WgFindingLog *log, WgLineIndex line, uint32_t index, WgTallyKind kind, c
   if (tally->requests == 0 || tally->cost < 2 * tally->fewest || array->space == WG_SPACE_CONSTANT ||
       log->launch->arrays[index].is_sampled)
     return;
-  if (!is_shared && tally->cost - tally->fewest < NOTABLE_WASTED_SECTORS * tally->requests)
+  if (!is_shared && (tally->cost - tally->fewest < NOTABLE_WASTED_SECTORS * tally->requests ||
+                     moves_fragments (log->launch->kernel->reach, line)))
     return;
 
   WgFinding *finding =

@@ -61,7 +61,7 @@ join_dependencies (cudaGraphNode_t node, Queued *queued, cudaEvent_t start)
     earlier->is_last = 0;
   }
   if (stream == NULL) {
-    stream = (cudaStream_t) ask_quietly (WG_REQUEST_CREATE_STREAM, NULL, cudaStreamNonBlocking);
+    stream = (cudaStream_t) ask_quietly (WG_REQUEST_CREATE_STREAM, NULL, WG_BRANCH_FLAGS);
     ask_quietly (WG_REQUEST_FOLLOW_EVENT, stream, (uint64_t) start);
   }
   for (size_t i = 0; i < node->dependencies.count; i++)

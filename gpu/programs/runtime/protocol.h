@@ -11,6 +11,9 @@
 /* The runtime is preloaded from this descriptor. The variable says that Warpglass has started the program,
  * and is WG_REGISTERS_MEMORY if that may call cudaHostRegister. */
 #define WG_RUNTIME_FD 5
+
+/* In place of a stream's flags, for a branch of a graph. */
+#define WG_BRANCH_FLAGS 0x101
 #define WG_STARTED_BY_WARPGLASS "WARPGLASS_RUNTIME"
 #define WG_REGISTERS_MEMORY "registers"
 /* A symbolic link beside the runtime and the hook. */

@@ -225,6 +225,9 @@ void wg_warp_call_runtime (WgBlock *block, WgWarp *self, const WgOp *op, WgRouti
 
 /* textures.c */
 void wg_warp_use_texture (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);
+/* Where the first texel of each lane lies, and its size. Returns the lanes that have one. */
+uint32_t wg_warp_list_texels (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lanes,
+                              uint64_t *addresses, uint32_t *bytes);
 
 /* exchange.c. Lets go the waiting lanes whose partners have all come. */
 void wg_warp_exchange (WgBlock *block, WgWarp *self);

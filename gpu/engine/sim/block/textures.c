@@ -203,6 +203,30 @@ sample_texture (const Use *self)
   }
 }
 
+uint32_t
+wg_warp_list_texels (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lanes, uint64_t *addresses,
+                     uint32_t *bytes)
+{
+  Use use = { block, (WgWarp *) self, op, { op->call.modes } };
+  uint32_t found = 0;
+  memset (addresses, 0, WG_WARP_LANES * sizeof *addresses);
+  WG_FOR_EACH_LANE (lane, lanes) {
+    WgTap taps[WG_MAX_TAPS] = { 0 };
+    use.texture =
+        wg_textures_find (block->layout->launch->textures, wg_warp_get (self, op, op->n_results, lane));
+    if (use.texture == NULL)
+      continue;
+    *bytes = wg_texture_texel_bytes (use.texture);
+    if (use.modes.action < WG_TEXTURE_LOAD)
+      find_taps (&use, lane, taps);
+    else if (locate_in_surface (&use, lane))
+      taps->address = wg_slot_get (self->registers, get_scratch (&use, ADDRESS_SLOT, WG_WIDTH_64), lane);
+    addresses[lane] = taps->address;
+    found |= (uint32_t) (taps->address != 0) << lane;
+  }
+  return found;
+}
+
 void
 wg_warp_use_texture (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {

@@ -277,8 +277,6 @@ typedef struct {
   gboolean has_partial_barriers; /* __syncwarp, or a barrier for a number of threads */
   gboolean has_async_copies;
   gboolean has_atomics;
-  gboolean has_matrices;
-  gboolean has_textures;
   GPtrArray *storage;
 } WgCode;
 

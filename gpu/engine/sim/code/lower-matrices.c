@@ -58,7 +58,7 @@ read_shape (WgDecoder *self)
   }
   shape.is_swapped = shape.m < shape.n;
   self->refused |= shape.k == 0 || shape.n_types == 0 || self->instruction->guard != NULL;
-  self->needs_whole_warp = self->code->has_matrices = TRUE;
+  self->needs_whole_warp = TRUE;
   return shape;
 }
 
@@ -157,8 +157,8 @@ transpose (WgDecoder *self, uint32_t tile)
 /* Loads into new @values, or stores them. The instruction's address operand gives the offset, and @address
  * the rest. */
 static void
-emit_access (WgDecoder *self, gboolean stores, uint32_t address, WgPtxType type, uint32_t parts, uint32_t *values,
-        uint32_t lanes)
+emit_access (WgDecoder *self, gboolean stores, uint32_t address, WgPtxType type, uint32_t parts,
+             uint32_t *values, uint32_t lanes)
 {
   WgOp op = wg_decoder_begin (self, stores ? WG_OP_STORE : WG_OP_LOAD);
   op.variant = stores ? WG_ACCESS_STORE : WG_ACCESS_LOAD;
@@ -203,8 +203,8 @@ move_tile (WgDecoder *self, gboolean stores, const Fragment *fragment, WgMatrixM
     uint32_t address =
         compute (self, wg_matrix_locate, corner, WG_PTX_U64, 1, start_and_stride, 2).call.slots[0];
     emit_access (self, stores, address, packs ? WG_PTX_B8 : find_holder (fragment),
-            n_accesses > 1 ? 1 : count_tile_registers (fragment), packs ? &pieces[i] : &values[i],
-            WG_ALL_LANES);
+                 n_accesses > 1 ? 1 : count_tile_registers (fragment), packs ? &pieces[i] : &values[i],
+                 WG_ALL_LANES);
   }
   if (packs)
     *values = compute (self, wg_matrix_pack_bytes, corner, WG_PTX_B32, 1, pieces, n_accesses).call.slots[0];
@@ -333,7 +333,7 @@ wg_decoder_lower_rows (WgDecoder *self)
   Fragment fragment = { WG_MATRIX_F16, count, 1 };
   uint32_t tiles[MAX_REGISTERS] = { 0 };
   uint32_t row[WG_TILE_PARTS] = { 0 };
-  self->needs_whole_warp = self->code->has_matrices = TRUE;
+  self->needs_whole_warp = TRUE;
   self->refused |= !has (self, "m8n8") || !has (self, "b16") || self->instruction->guard != NULL;
   if (stores)
     take_sources (self, 1, &fragment, tiles);
@@ -348,7 +348,7 @@ wg_decoder_lower_rows (WgDecoder *self)
     memcpy (row, gathering.call.slots, sizeof row);
   }
   emit_access (self, stores, take_address (self, stores), WG_PTX_B32, WG_TILE_PARTS, row,
-          wg_lanes_below (count * WG_TILE_LINES));
+               wg_lanes_below (count * WG_TILE_LINES));
   for (uint32_t i = 0; !stores && i < count; i++)
     tiles[i] = compute (self, wg_matrix_spread_rows, (WgMatrixModes){ .rows = { i, has (self, "trans") } },
                         WG_PTX_B32, 1, row, WG_TILE_PARTS)
@@ -361,7 +361,7 @@ wg_decoder_lower_rows (WgDecoder *self)
 void
 wg_decoder_lower_transposition (WgDecoder *self)
 {
-  self->needs_whole_warp = self->code->has_matrices = TRUE;
+  self->needs_whole_warp = TRUE;
   uint32_t tile = transpose (self, wg_decoder_source (self, wg_decoder_operand (self, 1), WG_PTX_B32));
   give_results (self, &(Fragment){ WG_MATRIX_F16, 1, 1 }, &tile);
 }

@@ -43,7 +43,6 @@ static void
 emit_texture_op (WgDecoder *self, WgOp op, WgTextureModes modes)
 {
   op.call.modes = modes.bits;
-  self->code->has_textures = TRUE;
   self->refused |= self->code->layout->launch->textures == NULL;
   wg_decoder_emit (self, op);
 }

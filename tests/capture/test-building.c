@@ -1,0 +1,94 @@
+/* What `warpglass build` and `exec` make of builds that are stale, foreign, or use what is missing. */
+#include "tests/support/support.h"
+
+#define PROGRAM                                                                                              \
+  "#include <cstdio>\n"                                                                                      \
+  "__global__ void mark(int *out) { out[threadIdx.x] = 7; }\n"                                               \
+  "int main(int argc, char **) {\n"                                                                          \
+  "  int *out;\n"                                                                                            \
+  "  cudaMallocManaged(&out, 4 * sizeof(int));\n"                                                            \
+  "  mark<<<1, 3 + argc>>>(out);\n"                                                                          \
+  "  cudaDeviceSynchronize();\n"                                                                             \
+  "  printf(\"%d\\n\", out[3]);\n"                                                                           \
+  "}\n"
+
+/* Runs @script in the scratch folder, where $W is Warpglass. */
+static WgTestCommand
+run_script (const char *script)
+{
+  g_autofree char *folder = wg_test_scratch_path (".");
+  g_autofree char *program = wg_test_find_program ();
+  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "W", program, TRUE);
+  g_autofree char *whole = g_strconcat ("PATH=$PATH:" WG_TEST_CUDA_PROGRAMS "\n", script, NULL);
+  WgTestCommand command = { 0 };
+  g_assert_true (g_spawn_sync (folder, (char *[]){ "/bin/sh", "-ec", whole, NULL }, environment,
+                               G_SPAWN_DEFAULT, NULL, NULL, &command.output, &command.errors, &command.status,
+                               NULL));
+  command.status = WEXITSTATUS (command.status);
+  g_test_message ("%s", command.errors);
+  return command;
+}
+
+static void
+test_a_built_program_is_checked (void)
+{
+  g_free (wg_test_write ("mark.cu", PROGRAM, -1));
+  g_auto (WgTestCommand) clean = run_script ("\"$W\" build -- nvcc -arch=sm_35 mark.cu -o mark; ./mark");
+  g_assert_cmpstr (clean.output, ==, "7\n");
+  g_assert_cmpint (clean.status, ==, 0);
+
+  g_auto (WgTestCommand) overrun = run_script ("\"$W\" exec --engine sim ./mark -- more");
+  wg_assert_contains (overrun.errors, "mark.cu:2: error: thread 4 writes out[4]");
+  g_assert_cmpint (overrun.status, ==, 1);
+
+  g_auto (WgTestCommand) stale = run_script ("touch -d tomorrow mark.cu; \"$W\" exec ./mark");
+  wg_assert_contains (stale.errors, "mark.cu: warning: This file has changed since the program was built");
+}
+
+static void
+test_a_foreign_build_is_told_how_to_rebuild (void)
+{
+  static const char *const scripts[] = {
+    "nvcc -c plain.cu; nvcc plain.o -o plain; \"$W\" exec ./plain",
+    "\"$W\" build -- nvcc plain.o -o half-plain; \"$W\" exec ./half-plain",
+  };
+  g_free (wg_test_write ("plain.cu", PROGRAM, -1));
+  for (size_t i = 0; i < G_N_ELEMENTS (scripts); i++) {
+    g_auto (WgTestCommand) command = run_script (scripts[i]);
+    wg_assert_contains (command.errors, "warpglass build -- make -B");
+    g_assert_cmpstr (command.output, ==, "");
+    g_assert_cmpint (command.status, ==, 2);
+  }
+}
+
+static void
+test_a_missing_library_is_refused_before_the_start (void)
+{
+  g_free (wg_test_write ("waves.c",
+                         "#include <stdio.h>\nint cufftPlan1d(void);\n"
+                         "int main(void) { puts(\"started\"); return cufftPlan1d(); }\n",
+                         -1));
+  g_auto (WgTestCommand) command =
+      run_script ("\"$W\" build -- cc waves.c -lcufft -o waves; echo built; \"$W\" exec ./waves");
+  g_assert_cmpstr (command.output, ==, "built\n");
+  wg_assert_contains (command.errors, "waves: error: The program uses what Warpglass does not have: cuFFT");
+  g_assert_cmpint (command.status, ==, 2);
+}
+
+static void
+test_the_status_is_the_commands (void)
+{
+  g_auto (WgTestCommand) command = run_script ("\"$W\" build -- sh -c 'exit 42'");
+  g_assert_cmpint (command.status, ==, 42);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/building/checked", test_a_built_program_is_checked);
+  g_test_add_func ("/building/foreign", test_a_foreign_build_is_told_how_to_rebuild);
+  g_test_add_func ("/building/missing-library", test_a_missing_library_is_refused_before_the_start);
+  g_test_add_func ("/building/status", test_the_status_is_the_commands);
+  return g_test_run ();
+}
