@@ -104,8 +104,17 @@ forecast (double elapsed_s, double fraction)
   wg_terminal_speak_to_user (TRUE);
   g_printerr ("%s", progress.is_shown ? ERASE_LINE : "");
   g_printerr (
-      _ ("warpglass: Every block would take about %.0f s more. --budget=SECONDS simulates only as many as fit.\n"),
+      _ ("warpglass: Every block would take about %.0f s more. --check-for=SECONDS runs the rest fast, and --budget=SECONDS leaves it out.\n"),
       left_s);
+  wg_terminal_speak_to_user (FALSE);
+}
+
+void
+wg_terminal_show_first_time (double milliseconds, void *user_data G_GNUC_UNUSED)
+{
+  wg_terminal_clear_progress ();
+  wg_terminal_speak_to_user (TRUE);
+  g_printerr (_ ("warpglass: A first run took %.4g ms. The checks and the timing go on.\n"), milliseconds);
   wg_terminal_speak_to_user (FALSE);
 }
 

@@ -30,6 +30,7 @@ GCancellable *wg_terminal_get_interrupt (void);
 
 /* A WgProgressFunction. It shows one line if standard error is a terminal and the work takes a while. */
 void wg_terminal_show_progress (WgActivity activity, double fraction, void *user_data);
+void wg_terminal_show_first_time (double milliseconds, void *user_data);
 /* The same for an export. */
 void wg_terminal_show_drawing (double fraction, void *user_data);
 void wg_terminal_clear_progress (void);

@@ -13,6 +13,12 @@
 #include <glib/gi18n.h>
 
 #define MAX_LISTED_LAUNCHES 20
+#define PATIENCE_US (20 * G_TIME_SPAN_SECOND)
+
+typedef struct {
+  int64_t left_us;
+  int64_t start_us; /* of the launch in hand */
+} Patience;
 
 static void
 on_built (const char *warnings, void *user_data G_GNUC_UNUSED)
@@ -22,10 +28,23 @@ on_built (const char *warnings, void *user_data G_GNUC_UNUSED)
     g_printerr ("%s\n", warnings);
 }
 
+/* A program of many short launches gets no forecast, so it is told of --check-for once they have added up. */
 static void
-on_launched (void *user_data G_GNUC_UNUSED)
+on_launching (const char *kernel G_GNUC_UNUSED, uint64_t number G_GNUC_UNUSED, void *patience)
 {
+  ((Patience *) patience)->start_us = g_get_monotonic_time ();
+}
+
+static void
+on_launched (void *user_data)
+{
+  Patience *patience = user_data;
   wg_terminal_clear_progress ();
+  gboolean had_some = patience->left_us > 0;
+  patience->left_us -= g_get_monotonic_time () - patience->start_us;
+  if (had_some && patience->left_us <= 0)
+    g_printerr ("warpglass: %s\n",
+                _ ("Checking these launches takes a while. --check-for=SECONDS runs the rest fast."));
 }
 
 static void
@@ -230,13 +249,17 @@ wg_command_exec (int argc, char **argv)
   for (char **option = given; *option != NULL; option++)
     wg_settings_add_option (&options.settings, *option);
 
-  WgExecutionOptions execution = { file,
-                                   source,
-                                   (const char *const *) options.settings.options,
-                                   (const char *const *) arguments,
-                                   .more_sources = (const char *const *) more_sources,
-                                   .job = options.job,
-                                   .observer = { .built = on_built, .launched = on_launched } };
+  WgExecutionOptions execution = {
+    file,
+    source,
+    (const char *const *) options.settings.options,
+    (const char *const *) arguments,
+    .more_sources = (const char *const *) more_sources,
+    .job = options.job,
+    .observer = { .built = on_built, .launching = on_launching, .launched = on_launched }
+  };
+  Patience patience = { options.job.run.check_for_s > 0 ? 0 : PATIENCE_US };
+  execution.job.run.user_data = &patience;
   execution.job.run.progress = wg_terminal_show_progress;
   return execute (&execution, report_path);
 }

@@ -139,6 +139,12 @@ on_budget (const char *option, const char *value, WgOptions *self, GError **erro
 }
 
 static gboolean
+on_check_for (const char *option, const char *value, WgOptions *self, GError **error)
+{
+  return parse_seconds (option, value, &self->job.run.check_for_s, error);
+}
+
+static gboolean
 on_timing_budget (const char *option, const char *value, WgOptions *self, GError **error)
 {
   return parse_seconds (option, value, &self->job.timing.budget_s, error);
@@ -182,6 +188,7 @@ wg_options_add (WgOptions *self, GOptionContext *context)
     { "no-optimize", 0, G_OPTION_FLAG_NO_ARG | G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_CALLBACK, on_compiler_option, NULL, NULL },
     { "option", 0, 0, G_OPTION_ARG_CALLBACK, on_compiler_option, N_("Give the compiler an option, such as -dlcm=cg"), N_("OPTION") },
     { "time-limit", 0, 0, G_OPTION_ARG_CALLBACK, on_time_limit, N_("Report a longer run as did-not-finish"), N_("SECONDS") },
+    { "check-for", 0, 0, G_OPTION_ARG_CALLBACK, on_check_for, N_("Check for this long, and run the rest fast, with bounds only"), N_("SECONDS") },
     { "budget", 0, 0, G_OPTION_ARG_CALLBACK, on_budget, N_("Simulate only the blocks that fit in this time"), N_("SECONDS") },
     { "seed", 0, 0, G_OPTION_ARG_CALLBACK, on_seed, N_("Shuffle the simulator’s blocks and warps"), N_("NUMBER") },
     { "threads", 0, 0, G_OPTION_ARG_CALLBACK, on_threads, N_("Simulate on this many cores"), N_("NUMBER") },
@@ -319,6 +326,7 @@ wg_options_run (const WgOptions *self, WgExperiment *experiment, GError **error)
 {
   WgJobOptions job = self->job;
   job.run.progress = wg_terminal_show_progress;
+  job.run.first_time = wg_terminal_show_first_time;
   WgRun *run = wg_job_run (experiment, &job, wg_terminal_get_interrupt (), error);
   wg_terminal_clear_progress ();
   if (run != NULL && run->launch->kernel->warnings[0] != '\0')

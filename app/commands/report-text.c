@@ -227,6 +227,11 @@ add_verdict (GString *text, const WgRun *run)
         text,
         _ ("Partly checked: the GPU made no bad access, and the simulator found no mistakes in %.0f of the %.0f blocks."),
         (double) report->blocks_checked, (double) wg_dim3_volume (report->grid));
+  else if (report->blocks_run > report->blocks_checked)
+    g_string_append_printf (
+        text,
+        _ ("Partly checked: no mistakes found in %.0f of the %.0f blocks, and no bad access in the rest that ran."),
+        (double) report->blocks_checked, (double) wg_dim3_volume (report->grid));
   else
     g_string_append_printf (text, _ ("Partly checked: no mistakes found in %.0f of the %.0f blocks."),
                             (double) report->blocks_checked, (double) wg_dim3_volume (report->grid));

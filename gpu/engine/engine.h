@@ -33,14 +33,19 @@ typedef struct {
 typedef struct {
   double time_limit_s;  /* reaching it is the finding did-not-finish; 0 is none */
   double budget_s;      /* the simulator gives up the blocks that do not fit; the report is then incomplete */
+  double check_for_s;   /* after that long, the simulator checks only bounds; 0 is for ever */
   uint32_t seed;        /* not 0: the simulator shuffles the order of blocks and of warps */
   uint32_t n_threads;   /* the simulator's; 0 is one for each core */
   gboolean unchecked;   /* only the buffers are wanted, as for a reference */
   gboolean count_reads; /* make WG_MAP_READS */
   gboolean block_runs;  /* make WG_MAP_BLOCK_RUNS, on a GPU */
+  gboolean times_once;  /* a timing is of one run, with no warming up */
   const WgSampling *sampling; /* or NULL */
   /* Once this is set, a GPU gives up its probe after a second, and leaves the finding to the caller. */
   const int *is_endless;
+  const int *hurries; /* once this is set, it is as if that time for checks were over */
+  /* Gets the time of one run, where a GPU's checks and timing will take long. */
+  void (*first_time) (double milliseconds, void *user_data);
   WgProgressFunction progress;
   void *user_data;
 } WgEngineOptions;

@@ -58,6 +58,7 @@ gpu_sources += files(
   'sim/block/exchange.c',
   'sim/block/origins.c',
   'sim/block/patterns.c',
+  'sim/block/plain-run.c',
   'sim/block/residents.c',
   'sim/block/sampler.c',
   'sim/block/side-ops.c',
@@ -68,6 +69,7 @@ gpu_sources += files(
   'sim/block/warp.c',
   'sim/code/analysis.c',
   'sim/code/decoder.c',
+  'sim/code/families.c',
   'sim/code/index-bounds.c',
   'sim/code/lower-matrices.c',
   'sim/code/lower-memory.c',
@@ -83,6 +85,7 @@ gpu_sources += files(
   'sim/memory/layout.c',
   'sim/memory/maps.c',
   'sim/memory/unwritten.c',
+  'sim/memory/updates.c',
   'sim/memory/working-copy.c',
   'sim/replay.c',
 )

@@ -9,6 +9,8 @@
 #define UNWATCHED_BUDGET_S 3.0
 /* Unlike the simulator, the probe cannot tell an endless loop from a long one. */
 #define DEFAULT_TIME_LIMIT_S 60.0
+#define SLOW_PROBE_US G_USEC_PER_SEC
+#define SETTING_UP_US G_USEC_PER_SEC
 
 typedef struct {
   WgLaunch *launch;
@@ -50,7 +52,9 @@ start_side_check (const WgJob *self, SideCheck *check)
 {
   const WgEngineOptions *options = &self->options->run;
   double default_budget_s = self->options->preview != NULL ? WATCHED_BUDGET_S : UNWATCHED_BUDGET_S;
-  double budget_s = options->budget_s > 0 ? options->budget_s : default_budget_s;
+  double budget_s = options->budget_s > 0      ? options->budget_s
+                    : options->check_for_s > 0 ? options->check_for_s
+                                               : default_budget_s;
   check->launch = self->launch;
   check->cancellable = self->cancellable;
   check->options = (WgEngineOptions){
@@ -132,14 +136,17 @@ merge (WgJob *self, SideCheck *check)
 }
 
 static gboolean
-probe_and_check (WgJob *self, GError **error)
+probe_and_check (WgJob *self, int64_t *probe_us, GError **error)
 {
   g_autoptr (WgReport) checked = wg_report_copy (self->report);
   SideCheck check = { .report = checked };
   GThread *thread = self->options->run.unchecked ? NULL : start_side_check (self, &check);
   WgEngineOptions options = self->options->run;
   options.is_endless = &check.is_endless;
+  int64_t start_us = g_get_monotonic_time ();
+  gboolean was_set_up = self->engine->is_set_up (self->engine);
   self->maps = wg_job_run_engine (self, self->launch, &options, self->report, error);
+  *probe_us = g_get_monotonic_time () - start_us - (was_set_up ? 0 : SETTING_UP_US);
   if (thread == NULL)
     return self->maps != NULL;
 
@@ -154,18 +161,43 @@ probe_and_check (WgJob *self, GError **error)
   return has_run;
 }
 
+/* A reference can take many times as long as its kernel. Whoever waits gets the time of one run before that.
+ */
+static gboolean
+show_first_time (WgJob *self, int64_t probe_us, GError **error)
+{
+  WgEngineOptions once = self->options->run;
+  if (probe_us < SLOW_PROBE_US || self->options->skip_timing || wg_report_has_errors (self->report) ||
+      (once.first_time == NULL && self->options->preview == NULL))
+    return TRUE;
+
+  once.times_once = TRUE;
+  self->report->timing = self->engine->time (self->engine, self->maps, NULL, &self->options->timing, &once,
+                                             self->cancellable, error);
+  if (self->report->timing == NULL)
+    return FALSE;
+  wg_job_send_preview (self);
+  if (once.first_time != NULL)
+    once.first_time (self->report->timing->median_ms, once.user_data);
+  return TRUE;
+}
+
 gboolean
 wg_job_run_on_gpu (WgJob *self, GError **error)
 {
   if (!self->engine->is_set_up (self->engine))
     wg_job_send_simulated_preview (self);
-  if (!probe_and_check (self, error) || !wg_job_judge (self, error))
+  int64_t probe_us = 0;
+  if (!probe_and_check (self, &probe_us, error) || !show_first_time (self, probe_us, error) ||
+      !wg_job_judge (self, error))
     return FALSE;
-  if (self->options->skip_timing || wg_report_has_errors (self->report))
+  gboolean is_timed = !self->options->skip_timing && !wg_report_has_errors (self->report);
+  if (is_timed && !self->has_shown_result)
+    wg_job_send_preview (self);
+  g_clear_pointer (&self->report->timing, wg_timing_free);
+  if (!is_timed)
     return TRUE;
 
-  if (!self->has_shown_result)
-    wg_job_send_preview (self);
   self->report->timing = self->engine->time (self->engine, self->maps, NULL, &self->options->timing,
                                              &self->options->run, self->cancellable, error);
   return self->report->timing != NULL;

@@ -155,7 +155,10 @@ write_part (WgContents *self, Part part, const uint8_t *source, const uint8_t *i
   if (part.bytes == size && is_written == NULL) {
     g_bytes_unref (chunk->values);
     g_bytes_unref (chunk->unwritten);
-    *chunk = (WgChunk){ g_bytes_new (source, size) };
+    /* After a memset, one chunk serves for all. */
+    GBytes *before = part.chunk > 0 && size == WG_CHUNK_BYTES ? chunk[-1].values : NULL;
+    gboolean is_alike = before != NULL && memcmp (g_bytes_get_data (before, NULL), source, size) == 0;
+    *chunk = (WgChunk){ is_alike ? g_bytes_ref (before) : g_bytes_new (source, size) };
     return;
   }
 

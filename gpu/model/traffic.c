@@ -10,15 +10,19 @@ count_distinct (const int64_t *addresses, uint32_t active, uint32_t shift)
   int64_t seen[WG_WARP_LANES];
   int64_t highest = INT64_MIN;
   uint32_t n_seen = 0;
+  /* Where each piece is among those, from 1, by a hash of it. Only two with one hash need a search. */
+  uint8_t places[UINT8_MAX + 1] = { 0 };
 
   WG_FOR_EACH_LANE (lane, active) {
     int64_t piece = addresses[lane] >> shift;
-    /* Addresses mostly rise with the lane, which needs no search. */
-    uint32_t unsearched = piece > highest ? 0 : n_seen;
+    uint8_t *place = &places[(uint64_t) piece * 0x9E3779B97F4A7C15U >> 56];
+    uint32_t unsearched = piece > highest ? 0 : *place;
     while (unsearched > 0 && seen[unsearched - 1] != piece)
       unsearched--;
-    if (unsearched == 0)
+    if (unsearched == 0) {
       seen[n_seen++] = piece;
+      *place = (uint8_t) n_seen;
+    }
     highest = MAX (highest, piece);
   }
   return n_seen;

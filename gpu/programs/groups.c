@@ -160,6 +160,7 @@ wg_launch_groups_file (WgLaunchGroups *self, WgLaunchGroup *group, WgLaunch *lau
 {
   if (group->has_run && (wg_report_has_errors (group->report) || !wg_report_has_errors (report))) {
     wg_report_add_findings (group->report, report);
+    group->report->complete &= report->complete || report->engine == WG_ENGINE_GPU;
     return;
   }
   g_autoptr (WgReport) before = g_steal_pointer (&group->report);

@@ -18,6 +18,7 @@
 #define FIRST_VERSION_WITH_INVALID_VALUE 13000
 /* Once a launch has had to start again this often for another allocation, it gets them all. */
 #define MAX_RESTARTS 3
+#define NO_TIME_S 1e-9
 
 /* One launch, while it is answered. */
 typedef struct {
@@ -167,6 +168,13 @@ run_job (WgServer *self, const Launching *launching, GError **error)
                              wg_server_may_count_reads (self, launching->kernel->n_instructions);
   if (self->deadline_us != INT64_MAX)
     options.run.time_limit_s = (double) MAX (self->deadline_us - g_get_monotonic_time (), 1) / G_USEC_PER_SEC;
+
+  /* The time for checks is the whole program's. */
+  double spent_s = (double) (g_get_monotonic_time () - self->start_us) / G_USEC_PER_SEC;
+  if (options.run.check_for_s > 0) {
+    options.skips_closer_look |= spent_s > options.run.check_for_s;
+    options.run.check_for_s = MAX (options.run.check_for_s - spent_s, NO_TIME_S);
+  }
 
   /* On a GPU, the simulator and the timer see one launch of each group. */
   if (self->execution->host->engine == WG_ENGINE_SIMULATOR)

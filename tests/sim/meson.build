@@ -1,4 +1,4 @@
-foreach name : ['clock', 'findings', 'grid', 'trace', 'traffic']
+foreach name : ['clock', 'findings', 'grid', 'speed-ups', 'trace', 'traffic']
   test(
     'sim-' + name,
     executable('test-sim-' + name, 'test-@0@.c'.format(name), 'simulate.c', dependencies: gpu_dep),

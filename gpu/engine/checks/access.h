@@ -88,6 +88,16 @@ typedef struct {
   WgPrice prices[WG_N_PRICES];
 } WgPattern;
 
+#define WG_MAX_REPEATS 32
+
+/* Further loads like one, each so many bytes from it. It is the first itself. */
+typedef struct {
+  uint32_t count;
+  int32_t lowest;
+  int32_t highest;
+  int32_t offsets[WG_MAX_REPEATS];
+} WgRepeats;
+
 /* Every lane of it is aligned and in bounds. */
 typedef struct {
   WgAccessKind kind;
@@ -101,6 +111,7 @@ typedef struct {
   uint32_t unwritable; /* those whose location several workers read; a write to it restarts the launch, so
                           they need no stamps */
   gboolean continues;  /* the same request's other lanes went to another array */
+  gboolean waits;      /* an atomic that is made later, in the order of the blocks */
 } WgAccess;
 
 static inline gboolean

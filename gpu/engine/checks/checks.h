@@ -39,7 +39,7 @@ WG_HOT void
 wg_checks_observe (WgChecks *self, const WgAccess *access)
 {
   self->busy[access->warp] |= access->pattern->lanes;
-  wg_traffic_check_observe (&self->traffic, access);
+  wg_traffic_check_observe (&self->traffic, access, 1);
   wg_races_observe (&self->races, access);
   if (G_UNLIKELY (access->traits.alias != 0))
     wg_aliases_observe (&self->aliases, access);

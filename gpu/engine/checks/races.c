@@ -454,10 +454,11 @@ wg_races_examine_read (WgRaces *self, const WgAccess *access)
 }
 
 static void
-stamp_read (WgRaces *self, WgWatchedArray *array, const WgPendingRead *read)
+stamp_read (WgRaces *self, WgWatchedArray *array, const WgPendingRead *read, int32_t offset)
 {
-  WgAccess access = { read->kind,  0, read->line, read->warp, read->base, (WgPattern *) read->pattern,
-                      read->traits };
+  WgAccess access = {
+    read->kind, 0, read->line, read->warp, read->base + offset, (WgPattern *) read->pattern, read->traits
+  };
   Visit visit = begin_visit (self, array, &access);
   visit.stamp.time = array->read_time = read->time;
 
@@ -483,8 +484,12 @@ stamp_read (WgRaces *self, WgWatchedArray *array, const WgPendingRead *read)
 void
 wg_races_stamp_pending (WgRaces *self, WgWatchedArray *array)
 {
-  for (uint32_t i = 0; i < array->n_pending; i++)
-    stamp_read (self, array, &array->pending[i]);
+  if (array->n_pending == 0)
+    return;
+  for (const WgPendingRead *read = array->pending; read < array->pending + array->n_pending; read++) {
+    for (uint32_t i = 0; i < (read->repeats == NULL ? 1 : read->repeats->count); i++)
+      stamp_read (self, array, read, read->repeats == NULL ? 0 : read->repeats->offsets[i]);
+  }
   array->n_pending = 0;
 }
 

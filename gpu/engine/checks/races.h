@@ -8,6 +8,7 @@
 /* A read that need not be stamped unless its array is written before the next barrier. */
 typedef struct {
   const WgPattern *pattern;
+  const WgRepeats *repeats; /* or NULL */
   int32_t base;
   uint32_t time;
   WgTraits traits;
@@ -69,6 +70,39 @@ void wg_races_examine_read (WgRaces *self, const WgAccess *access);
 void wg_races_examine_write (WgRaces *self, const WgAccess *access);
 void wg_races_stamp_pending (WgRaces *self, WgWatchedArray *array);
 
+/* Most shared reads are of a tile that was filled before the last barrier, and then cost next to nothing. */
+WG_HOT gboolean
+wg_races_is_settled (const WgRaces *self, const WgWatchedArray *array, int64_t first, int64_t end)
+{
+  return array->n_written >= array->shadow->n_granules &&
+         (array->write_time < self->order.barrier || first > array->last_written ||
+          end <= array->first_written);
+}
+
+WG_HOT void
+wg_races_put_off_read (WgRaces *self, WgWatchedArray *array, const WgAccess *access, const WgRepeats *repeats)
+{
+  if (array->n_pending == WG_MAX_PENDING_READS)
+    wg_races_stamp_pending (self, array);
+  array->pending[array->n_pending++] = (WgPendingRead){
+    access->pattern, repeats,      (int32_t) access->base, self->order.now,
+    access->traits,  access->line, access->warp,           access->kind,
+  };
+}
+
+/* Observes a shared load and its @repeats, unless one of them must be examined. */
+WG_HOT gboolean
+wg_races_observe_settled_reads (WgRaces *self, const WgAccess *access, const WgRepeats *repeats)
+{
+  WgWatchedArray *array = &self->arrays[access->array];
+  const WgPattern *pattern = access->pattern;
+  if (!wg_races_is_settled (self, array, access->base + repeats->lowest + pattern->lowest,
+                            access->base + repeats->highest + pattern->highest + pattern->bytes))
+    return FALSE;
+  wg_races_put_off_read (self, array, access, repeats);
+  return TRUE;
+}
+
 WG_HOT void
 wg_races_observe (WgRaces *self, const WgAccess *access)
 {
@@ -84,20 +118,10 @@ wg_races_observe (WgRaces *self, const WgAccess *access)
     return;
   }
 
-  /* Most shared reads are of a tile that was filled before the last barrier, and then cost next to nothing.
-   */
-  gboolean meets_writes =
-      array->write_time >= self->order.barrier &&
-      access->base + access->pattern->lowest <= array->last_written &&
-      access->base + access->pattern->highest + access->pattern->bytes > array->first_written;
-  if (meets_writes || array->n_written < array->shadow->n_granules)
+  if (!wg_races_is_settled (self, array, access->base + access->pattern->lowest,
+                            access->base + access->pattern->highest + access->pattern->bytes))
     wg_races_examine_read (self, access);
-  if (array->n_pending == WG_MAX_PENDING_READS)
-    wg_races_stamp_pending (self, array);
-  array->pending[array->n_pending++] = (WgPendingRead){
-    access->pattern, (int32_t) access->base, self->order.now, access->traits,
-    access->line,    access->warp,           access->kind,
-  };
+  wg_races_put_off_read (self, array, access, NULL);
 }
 
 /* Whether two accesses that nothing orders are a mistake. */

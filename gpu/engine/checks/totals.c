@@ -21,11 +21,21 @@ wg_totals_clear (WgTotals *self)
   g_clear_pointer (&self->lines, g_free);
 }
 
-void
-wg_totals_observe (WgTotals *self, const WgAccess *access, uint32_t lane, double before, double addend,
-                   double after)
+static inline double
+read_real (WgPtxType type, uint64_t bits)
 {
-  WgLineTotal *line = &self->lines[access->line];
+  float value = 0;
+  memcpy (&value, &bits, sizeof value);
+  return type == WG_PTX_F16 ? wg_element_to_double (WG_ELEMENT_F16, bits) : value;
+}
+
+void
+wg_totals_observe (WgTotals *self, const WgAddition *addition)
+{
+  WgLineTotal *line = &self->lines[addition->line];
+  double before = read_real (addition->type, addition->before);
+  double addend = read_real (addition->type, addition->addend);
+  double after = read_real (addition->type, addition->after);
   if (!isfinite (after) || addend == 0)
     return;
 
@@ -33,9 +43,9 @@ wg_totals_observe (WgTotals *self, const WgAccess *access, uint32_t lane, double
   line->dropped += fabs (after - before - addend);
   if (after != before || line->n_lost++ > 0)
     return;
-  line->array = access->array;
-  line->offset = access->base + access->pattern->deltas[lane];
-  line->moment = wg_finding_log_moment (self->log, access->warp * WG_WARP_LANES + lane, access->line);
+  line->array = addition->array;
+  line->offset = addition->offset;
+  line->moment = wg_finding_log_moment (self->log, addition->thread, addition->line);
   line->total = before;
   line->addend = addend;
 }

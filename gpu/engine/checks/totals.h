@@ -23,10 +23,21 @@ typedef struct {
   WgLineTotal *lines;
 } WgTotals;
 
+/* One lane's, of floats or halves. */
+typedef struct {
+  WgPtxType type;
+  uint32_t array;
+  int64_t offset;
+  uint32_t thread;
+  WgLineIndex line;
+  uint64_t before; /* these three are bits */
+  uint64_t addend;
+  uint64_t after;
+} WgAddition;
+
 void wg_totals_init (WgTotals *self, WgFindingLog *log, uint32_t n_lines);
 void wg_totals_clear (WgTotals *self);
 /* The @lane of @access has added @addend to @before, which gave @after. */
-void wg_totals_observe (WgTotals *self, const WgAccess *access, uint32_t lane, double before, double addend,
-                        double after);
+void wg_totals_observe (WgTotals *self, const WgAddition *addition);
 void wg_totals_merge (WgTotals *self, const WgTotals *other);
 void wg_totals_finish (WgTotals *self);

@@ -40,8 +40,9 @@ void wg_traffic_check_finish (WgTrafficCheck *self, WgCounters *lines, WgReport 
 void wg_traffic_check_open_line (WgTrafficCheck *self, WgLineIndex line);
 void wg_traffic_check_price (WgPattern *pattern, uint32_t index);
 
+/* @count requests cost as much as this one. */
 WG_HOT void
-wg_traffic_check_observe (WgTrafficCheck *self, const WgAccess *access)
+wg_traffic_check_observe (WgTrafficCheck *self, const WgAccess *access, uint64_t count)
 {
   const WgLaunchArray *array = &self->log->launch->arrays[access->array];
   WgPattern *pattern = access->pattern;
@@ -60,10 +61,10 @@ wg_traffic_check_observe (WgTrafficCheck *self, const WgAccess *access)
                      : writes                         ? WG_TALLY_STORES
                                                       : WG_TALLY_LOADS;
   WgTally *tally = &self->lines[access->line][access->array][kind];
-  tally->requests += !access->continues;
-  tally->cost += price.cost;
-  tally->fewest += price.fewest;
-  tally->bytes += pattern->all_bytes;
+  tally->requests += access->continues ? 0 : count;
+  tally->cost += count * price.cost;
+  tally->fewest += count * price.fewest;
+  tally->bytes += count * pattern->all_bytes;
 
   uint32_t waste = price.cost - price.fewest;
   if (G_UNLIKELY (waste > tally->worst_waste)) {

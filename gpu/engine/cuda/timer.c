@@ -187,15 +187,19 @@ add_notes (WgTiming *timing, const WgLaunch *launch, const WgGpu *gpu)
 }
 
 static WgTiming *
-time_workload (WgTurn *turn, const WgWorkload *workload, const WgTimingOptions *options, GError **error)
+time_workload (WgTurn *turn, const WgWorkload *workload, const WgTimingOptions *options, gboolean runs_once,
+               GError **error)
 {
   g_auto (Timer) timer = { .turn = turn };
   g_autoptr (WgTiming) timing = wg_timing_new ();
   double budget_s = options->budget_s > 0 ? options->budget_s : DEFAULT_BUDGET_S;
 
   timing->warm_cache = options->warm_cache;
-  if (!prepare (&timer, options->warm_cache, error) || !warm_up (&timer, workload, error) ||
-      !take_samples (&timer, workload, budget_s, timing, error) || !time_empty_kernel (&timer, timing, error))
+  if (!prepare (&timer, options->warm_cache, error) ||
+      !(runs_once ? take_sample (&timer, workload, timing, error)
+                  : warm_up (&timer, workload, error) &&
+                        take_samples (&timer, workload, budget_s, timing, error)) ||
+      !time_empty_kernel (&timer, timing, error))
     return NULL;
   if (options->round_trip &&
       (!wg_workload_measure_round_trip (workload, turn, FALSE, &timing->pageable, error) ||
@@ -225,6 +229,6 @@ wg_cuda_time (const WgEngine *engine G_GNUC_UNUSED, WgMaps *maps, const WgBaseli
   g_autoptr (WgWorkload) workload = baseline != NULL ? wg_workload_new_baseline (self, baseline, error)
                                                      : wg_workload_new_kernel (self, error);
   WgTimingOptions chosen = *timing;
-  chosen.round_trip &= baseline == NULL;
-  return workload != NULL ? time_workload (turn, workload, &chosen, error) : NULL;
+  chosen.round_trip &= baseline == NULL && !options->times_once;
+  return workload != NULL ? time_workload (turn, workload, &chosen, options->times_once, error) : NULL;
 }

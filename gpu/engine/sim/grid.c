@@ -49,7 +49,10 @@ typedef struct {
 
   /* The attempt in hand. */
   WgWorkingCopy *memory;
-  GPtrArray *workers; /* of WgResidents */
+  WgUpdateQueue *updates; /* or NULL */
+  GPtrArray *workers;     /* of WgResidents */
+  int64_t checks_end_us;
+  _Atomic uint64_t n_unchecked; /* blocks that ended after that */
   _Atomic uint64_t next;
   _Atomic uint64_t end; /* the first position that did not, or will not, run to its end */
   atomic_bool is_void;  /* the plan has changed, or the run is given up */
@@ -81,11 +84,36 @@ find_sample_limit (const WgSampling *sampling, const WgBlock *block)
              : sampling->max_instructions;
 }
 
+static gboolean
+is_past_checks (const Grid *self, int64_t now_us)
+{
+  return now_us >= self->checks_end_us ||
+         (self->options->hurries != NULL && g_atomic_int_get (self->options->hurries));
+}
+
+/* Where blocks wait for each other, none that is still checked may meet what an unchecked one has done. */
+static void
+stop_checks (const Grid *self, const WgBlock *block)
+{
+  for (guint i = 0; block->checks != NULL && i < self->workers->len; i++) {
+    const WgResidents *residents = self->workers->pdata[i];
+    if (self->workers->len > 1 && residents->blocks->pdata[0] != block)
+      continue;
+    for (guint j = 0; j < residents->blocks->len; j++) {
+      WgBlock *resident = residents->blocks->pdata[j];
+      wg_block_stop_checks (resident);
+      resident->setup.is_checked = FALSE;
+    }
+  }
+}
+
 static void
 supervise (WgBlock *block, void *user_data)
 {
   Grid *self = user_data;
   int64_t now_us = g_get_monotonic_time ();
+  if (is_past_checks (self, now_us))
+    stop_checks (self, block);
 
   const WgSampling *sampling = self->options->sampling;
 
@@ -166,6 +194,8 @@ static gboolean
 note_stop (Grid *self, WgResidents *residents, WgBlock *block)
 {
   take_output (self, block);
+  if (block->state == WG_BLOCK_DONE && block->checks == NULL && self->plan.is_checked)
+    self->n_unchecked++;
   if (block->state == WG_BLOCK_DONE)
     return TRUE;
 
@@ -229,7 +259,16 @@ work (void *user_data)
   for (uint64_t batch = 1; may_go_on (self, &batch_start_us);
        batch = CLAMP (BATCH_INSTRUCTIONS / block->n_instructions, 1, MAX_BATCH)) {
     uint64_t position = atomic_fetch_add (&self->next, batch);
-    if (position >= self->end || !run_batch (self, residents, position, position + batch))
+    if (position >= self->end)
+      break;
+    if (is_past_checks (self, batch_start_us))
+      stop_checks (self, block);
+    if (block->updates != NULL)
+      block->updates->position = position;
+    gboolean goes_on = run_batch (self, residents, position, position + batch);
+    if (block->updates != NULL)
+      wg_updates_end_batch (block->updates, goes_on ? position + batch : UINT64_MAX);
+    if (!goes_on)
       break;
   }
 
@@ -298,6 +337,21 @@ count_workers (const Grid *self)
   return CLAMP (MIN (self->n_blocks, MAX_STACKS_BYTES / (stack_bytes + 1)), 1, n_cores);
 }
 
+static int64_t
+deadline_us (double seconds)
+{
+  return seconds > 0 ? g_get_monotonic_time () + (int64_t) (MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC)
+                     : INT64_MAX;
+}
+
+/* With fences an atomic may be a signal, and an undefined operand must be followed into memory. */
+static gboolean
+lets_updates_wait (const Grid *self)
+{
+  return self->code->has_atomics && !self->code->has_fences && !self->plan.in_order &&
+         !self->plan.follows_values && self->n_blocks > 1;
+}
+
 static gboolean
 attempt (Grid *self, WgLayout *layout, GError **error)
 {
@@ -306,14 +360,19 @@ attempt (Grid *self, WgLayout *layout, GError **error)
   self->plan.follows_values |= self->plan.wants_values;
   self->plan.keeps_all_reads |= self->plan.wants_all_reads;
   g_array_set_size (self->printouts, 0);
+  g_clear_pointer (&self->updates, wg_update_queue_free);
   g_clear_pointer (&self->memory, wg_working_copy_free);
-  self->next = 0;
+  self->checks_end_us = deadline_us (self->options->check_for_s);
+  self->next = self->n_unchecked = 0;
   self->end = self->n_blocks;
   self->is_void = self->has_abandoned = self->has_cut = FALSE;
 
   self->memory = wg_working_copy_new (layout, &self->plan, error);
   if (self->memory == NULL)
     return FALSE;
+
+  if (lets_updates_wait (self))
+    self->updates = wg_update_queue_new (self->memory, self->code);
 
   const WgSampling *sampling = self->options->sampling;
   WgBlockSetup setup = { self->code,
@@ -323,7 +382,8 @@ attempt (Grid *self, WgLayout *layout, GError **error)
                          sampling != NULL ? sampling->blocks : NULL,
                          self->plan.is_checked,
                          supervise,
-                         self };
+                         self,
+                         self->updates };
   for (uint64_t i = count_workers (self); i > 0; i--) {
     WgBlock *block = wg_block_new (&setup, error);
     if (block == NULL)
@@ -387,13 +447,19 @@ merge_blocks (Grid *self)
   WgBlock *first = ((const WgResidents *) self->workers->pdata[0])->blocks->pdata[0];
   for (guint i = 0; i < self->workers->len; i++) {
     const GPtrArray *blocks = ((const WgResidents *) self->workers->pdata[i])->blocks;
-    for (guint j = i == 0; j < blocks->len; j++) {
+    for (guint j = 0; j < blocks->len; j++) {
       WgBlock *block = blocks->pdata[j];
+      if (block->checks == NULL)
+        block->checks = g_steal_pointer (&block->stopped_checks);
+      if (block == first)
+        continue;
       wg_finding_log_merge (&first->log, &block->log);
-      if (first->checks != NULL)
+      if (block->checks != NULL)
         wg_checks_merge (first->checks, block->checks);
     }
   }
+  if (first->checks != NULL && self->updates != NULL)
+    wg_totals_merge (&first->checks->totals, wg_update_queue_get_totals (self->updates));
   return first;
 }
 
@@ -424,11 +490,11 @@ write_report (Grid *self, WgReport *report)
   WgBlock *first = merge_blocks (self);
   uint64_t n_blocks = wg_dim3_volume (first->layout->launch->grid);
   report->blocks_run = self->end;
-  report->blocks_checked = first->checks != NULL ? self->end : 0;
+  report->blocks_checked = first->checks != NULL ? self->end - MIN (self->n_unchecked, self->end) : 0;
   report->complete = report->blocks_checked == n_blocks;
 
   wg_halts_keep_first (&first->log);
-  if (self->plan.follows_values && !self->has_cut &&
+  if (self->plan.follows_values && !self->has_cut && self->n_unchecked == 0 &&
       (self->end == self->n_blocks || !first->layout->launch->is_last))
     judge_leftovers (self, &first->log);
   if (first->checks != NULL)
@@ -439,16 +505,10 @@ write_report (Grid *self, WgReport *report)
   report_output (self, report);
 }
 
-static int64_t
-deadline_us (double seconds)
-{
-  return seconds > 0 ? g_get_monotonic_time () + (int64_t) (MIN (seconds, G_MAXINT32) * G_USEC_PER_SEC)
-                     : INT64_MAX;
-}
-
 static void
 grid_clear (Grid *self)
 {
+  g_clear_pointer (&self->updates, wg_update_queue_free);
   g_ptr_array_unref (self->workers);
   g_clear_error (&self->given_up);
   g_array_unref (self->printouts);
@@ -528,8 +588,7 @@ run (const WgEngine *engine G_GNUC_UNUSED, WgLaunch *launch, const WgEngineOptio
     return NULL;
   }
   g_ptr_array_set_size (self.workers, 0);
-  wg_working_copy_drop_shadows (self.memory);
-  self.memory->maps.has_deadlock = self.memory->has_deadlock;
+  wg_working_copy_finish (self.memory);
   return &g_steal_pointer (&self.memory)->maps;
 }
 

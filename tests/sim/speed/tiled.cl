@@ -1,4 +1,4 @@
-// tiled.cu in OpenCL, for Oclgrind.
+// tiled.cu in OpenCL, for Oclgrind and PoCL.
 #define TILE 16
 kernel void multiply(global const float *a, global const float *b, global float *c, int n)
 {

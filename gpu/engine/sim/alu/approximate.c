@@ -22,8 +22,23 @@ raise_two (float value)
   return isnan (value) ? value : (float) wg_bits_double (wg_double_bits (series) + exponent);
 }
 
+/* A division multiplies by the reciprocal, which is flushed to zero where the divisor is huge. */
+static inline double
+reach_of_divisor (double divisor)
+{
+  return fabs (divisor) > 1 / FLT_MIN ? copysign (INFINITY, divisor) : divisor;
+}
+
 WG_UNARY (reciprocal_flushed, uint32_t, float, wg_float_result (wg_flush (1 / wg_flush (a))))
 WG_UNARY (power_of_two_flushed, uint32_t, float, wg_float_result (wg_flush (raise_two (a))))
+
+/* What the fast functions of floats become. Each is worked out in doubles, as those of one lane below are. */
+WG_UNARY (reciprocal_root_f32, uint32_t, float, wg_float_result ((float) (1 / sqrt ((double) a))))
+WG_UNARY (sine_f32, uint32_t, float, wg_float_result ((float) sin ((double) wg_flush (a))))
+WG_UNARY (cosine_f32, uint32_t, float, wg_float_result ((float) cos ((double) a)))
+WG_UNARY (logarithm_f32, uint32_t, float, wg_float_result ((float) log2 ((double) a)))
+WG_UNARY (power_of_two_f32, uint32_t, float, wg_float_result ((float) exp2 ((double) a)))
+WG_BINARY (divide_f32, uint32_t, float, float, wg_float_result ((float) (a / reach_of_divisor (b))))
 
 static double
 source (const WgAluLane *lane, uint64_t bits)
@@ -47,16 +62,7 @@ APPROXIMATE (logarithm, log2 (a))
 APPROXIMATE (power_of_two, exp2 (a))
 APPROXIMATE (hyperbolic_tangent, tanh (a))
 APPROXIMATE (divide_fully, a / source (lane, lane->b))
-
-/* It multiplies by the reciprocal, which is flushed to zero where the divisor is huge. */
-static uint64_t
-divide (WgAluLane *lane)
-{
-  double divisor = source (lane, lane->b);
-  if (fabs (divisor) > 1 / FLT_MIN)
-    divisor = copysign (INFINITY, divisor);
-  return wg_real_round (source (lane, lane->a) / divisor, lane->types[0], lane->flags);
-}
+APPROXIMATE (divide, a / reach_of_divisor (source (lane, lane->b)))
 
 /* The seeds of Newton's method for doubles read and write the upper word only. */
 static double
@@ -85,6 +91,12 @@ coarse_reciprocal_root (WgAluLane *lane)
 
 /* clang-format off */
 const WgAluRow wg_alu_approximations[] = {
+  { "div approx f32",                        "a = a a", .warp = divide_f32 },
+  { "rsqrt approx f32",                      "a = a",   .warp = reciprocal_root_f32 },
+  { "sin approx f32",                        "a = a",   .warp = sine_f32 },
+  { "cos approx f32",                        "a = a",   .warp = cosine_f32 },
+  { "lg2 approx f32",                        "a = a",   .warp = logarithm_f32 },
+  { "ex2 approx f32",                        "a = a",   .warp = power_of_two_f32 },
   { "div approx ftz? f32",                   "a = a a", .lane = divide },
   { "div full ftz? f32",                     "a = a a", .lane = divide_fully },
   { "rcp approx ftz f32",                    "a = a",   .warp = reciprocal_flushed },

@@ -11,15 +11,15 @@
   }
 
 static uint64_t
-add_reals (uint64_t old, uint64_t operand, WgPtxType name, uint32_t flags)
+add_reals (uint64_t old, uint64_t operand, WgPtxType name)
 {
   const WgAluType *type = wg_alu_type (name);
   uint64_t result = 0;
 
   for (uint32_t shift = 0; shift < type->bits * type->parts; shift += type->bits) {
-    double sum = wg_real_sum (wg_real_value (old >> shift, type, flags),
-                              wg_real_value (operand >> shift, type, flags), flags);
-    result |= wg_real_round (sum, type, flags) << shift;
+    double sum =
+        wg_real_sum (wg_real_value (old >> shift, type, 0), wg_real_value (operand >> shift, type, 0), 0);
+    result |= wg_real_round (sum, type, 0) << shift;
   }
   return result;
 }
@@ -53,12 +53,15 @@ ATOMIC (maximum_u64, uint64_t, MAX (old, operand))
 ATOMIC (maximum_s64, int64_t, MAX (old, operand))
 
 /* Global memory's adder flushes subnormal floats; shared memory's does not. */
-ATOMIC (add_f32, uint32_t, add_reals (old, operand, WG_PTX_F32, space == WG_SPACE_SHARED ? 0 : WG_ALU_FLUSH))
+ATOMIC (add_f32, uint32_t,
+        wg_float_result (space == WG_SPACE_SHARED ? wg_bits_float (old) + wg_bits_float (operand)
+                                                  : wg_flush (wg_flush (wg_bits_float (old)) +
+                                                              wg_flush (wg_bits_float (operand)))))
 ATOMIC (add_f64, uint64_t, add_doubles (wg_bits_double (old), wg_bits_double (operand), space))
-ATOMIC (add_f16, uint16_t, add_reals (old, operand, WG_PTX_F16, 0))
-ATOMIC (add_f16x2, uint32_t, add_reals (old, operand, WG_PTX_F16X2, 0))
-ATOMIC (add_bf16, uint16_t, add_reals (old, operand, WG_PTX_BF16, 0))
-ATOMIC (add_bf16x2, uint32_t, add_reals (old, operand, WG_PTX_BF16X2, 0))
+ATOMIC (add_f16, uint16_t, add_reals (old, operand, WG_PTX_F16))
+ATOMIC (add_f16x2, uint32_t, add_reals (old, operand, WG_PTX_F16X2))
+ATOMIC (add_bf16, uint16_t, add_reals (old, operand, WG_PTX_BF16))
+ATOMIC (add_bf16x2, uint32_t, add_reals (old, operand, WG_PTX_BF16X2))
 
 /* A signature here reads: what is left = what was there, and the operands. */
 /* clang-format off */

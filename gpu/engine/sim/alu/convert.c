@@ -12,6 +12,13 @@ truncate_float (float value)
   return value >= TWO_TO_31 ? INT32_MAX : value <= -TWO_TO_31 ? INT32_MIN : truncated;
 }
 
+/* Of a double, a NaN becomes the least. */
+static inline int32_t
+truncate_double (double value)
+{
+  return (int32_t) (value > INT32_MIN ? MIN (value, INT32_MAX) : INT32_MIN);
+}
+
 WG_UNARY (extend_u8, uint32_t, uint32_t, (uint8_t) a)
 WG_UNARY (extend_s8, int32_t, uint32_t, (int32_t) (a << 24) >> 24)
 WG_UNARY (extend_u16, uint32_t, uint32_t, (uint16_t) a)
@@ -29,6 +36,10 @@ WG_UNARY (f32_to_f64, double, float, a)
 WG_UNARY (f64_to_f32, float, double, (float) a)
 WG_UNARY (truncate_to_s32, int32_t, float, truncate_float (a))
 WG_UNARY (round_to_s32, int32_t, float, truncate_float (rintf (a)))
+WG_UNARY (truncate_to_u32, uint32_t, float, (uint32_t) (int64_t) (a > 0 ? MIN ((double) a, UINT32_MAX) : 0))
+WG_UNARY (truncate_f64_to_s32, int32_t, double, truncate_double (a))
+WG_UNARY (round_f64_to_s32, int32_t, double, truncate_double (rint (a)))
+WG_UNARY (u16_to_f32, float, uint32_t, (float) (a &UINT16_MAX))
 WG_UNARY (round_f32, uint32_t, float, wg_float_result (rintf (a)))
 WG_UNARY (truncate_f32, uint32_t, float, wg_float_result (truncf (a)))
 WG_UNARY (floor_f32, uint32_t, float, wg_float_result (floorf (a)))
@@ -152,6 +163,7 @@ const WgAluRow wg_alu_conversions[] = {
 
   { "cvt rn f32 s32",                                     "a = b",   .warp = s32_to_f32 },
   { "cvt rn f32 u32",                                     "a = b",   .warp = u32_to_f32 },
+  { "cvt rn f32 u16",                                     "a = b",   .warp = u16_to_f32 },
   { "cvt rn f64 s32",                                     "a = b",   .warp = s32_to_f64 },
   { "cvt rn f64 u32",                                     "a = b",   .warp = u32_to_f64 },
   { "cvt " ROUNDING " ftz? sat? f32 " INTEGERS,           "a = b",   .lane = integer_to_real },
@@ -159,6 +171,9 @@ const WgAluRow wg_alu_conversions[] = {
   { "cvt " ROUNDING " bf16 " NOT_BYTES,                   "a = b",   .lane = integer_to_real },
 
   { "cvt rzi s32 f32",                                    "a = b",   .warp = truncate_to_s32 },
+  { "cvt rzi u32 f32",                                    "a = b",   .warp = truncate_to_u32 },
+  { "cvt rzi s32 f64",                                    "a = b",   .warp = truncate_f64_to_s32 },
+  { "cvt rni s32 f64",                                    "a = b",   .warp = round_f64_to_s32 },
   { "cvt rni s32 f32",                                    "a = b",   .warp = round_to_s32 },
   { "cvt " INTEGRAL " ftz? sat? " INTEGERS " f32",        "a = b",   .lane = real_to_integer },
   { "cvt " INTEGRAL " sat? " INTEGERS " f16|f64",         "a = b",   .lane = real_to_integer },

@@ -66,6 +66,8 @@ WG_UNARY (reciprocal_f32, uint32_t, float, wg_float_result (1 / a))
 WG_UNARY (root_f32, uint32_t, float, wg_float_result (sqrtf (a)))
 WG_UNARY (negate_f32, uint32_t, float, wg_float_result (-a))
 WG_UNARY (absolute_f32, uint32_t, float, wg_float_result (fabsf (a)))
+WG_UNARY (negate_f64, uint64_t, double, wg_double_result (-a, a, 0, 0))
+WG_UNARY (absolute_f64, uint64_t, double, wg_double_result (fabs (a), a, 0, 0))
 WG_BINARY (minimum_f32, uint32_t, float, float, lesser_float (a, b))
 WG_BINARY (maximum_f32, uint32_t, float, float, greater_float (a, b))
 WG_BINARY (copy_sign_f32, uint32_t, uint32_t, uint32_t, (a & FLOAT_SIGN) | (b & ~FLOAT_SIGN))
@@ -298,10 +300,12 @@ const WgAluRow wg_alu_floats[] = {
 
   { "neg f32",                                 "a = a",     .warp = negate_f32 },
   { "neg ftz? f32|" HALVES,                    "a = a",     .lane = negate },
-  { "neg f64|" BFLOATS,                        "a = a",     .lane = negate },
+  { "neg f64",                                 "a = a",     .warp = negate_f64 },
+  { "neg " BFLOATS,                            "a = a",     .lane = negate },
   { "abs f32",                                 "a = a",     .warp = absolute_f32 },
   { "abs ftz? f32|" HALVES,                    "a = a",     .lane = absolute },
-  { "abs f64|" BFLOATS,                        "a = a",     .lane = absolute },
+  { "abs f64",                                 "a = a",     .warp = absolute_f64 },
+  { "abs " BFLOATS,                            "a = a",     .lane = absolute },
   { "copysign f32",                            "a = a a",   .warp = copy_sign_f32 },
   { "copysign f64",                            "a = a a",   .lane = copy_sign },
 

@@ -1,28 +1,11 @@
 /* Loads, stores and atomics. */
 #include "gpu/engine/checks/bounds.h"
-#include "gpu/engine/sim/block/block.h"
+#include "gpu/engine/sim/block/locate.h"
 #include "gpu/engine/sim/block/tracer.h"
 #include "gpu/engine/sim/block/values.h"
 
 /* What a poll counts for against the limit on instructions: it takes that much longer to simulate. */
 #define INSTRUCTIONS_A_POLL 64
-
-typedef uint64_t Vector __attribute__ ((vector_size (32), aligned (1), may_alias));
-
-static inline uint32_t
-address_operand (const WgOp *op)
-{
-  return op->n_results;
-}
-
-/* A 32-bit address wraps within its window. */
-static inline uint64_t
-generic_address (const WgOp *op, uint64_t held)
-{
-  if (op->widths[address_operand (op)] == WG_WIDTH_64)
-    return held + op->offset;
-  return (op->offset & ~(uint64_t) UINT32_MAX) + (uint32_t) (held + op->offset);
-}
 
 /* Makes one lane's access at @memory. Returns whether that changed it. */
 static inline gboolean
@@ -44,31 +27,37 @@ access_lane (WgWarp *self, const WgOp *op, uint32_t lane, uint8_t *memory, WgSpa
   return changed;
 }
 
-/* With @bytes a constant, each memcpy here is one instruction, and the loops become vector code. */
 WG_HOT void
-load_words (uint8_t *restrict values, const uint8_t *restrict first, const WgPattern *pattern, size_t bytes)
+load_narrow (uint32_t *restrict values, const uint8_t *restrict first, const WgPattern *pattern,
+             uint32_t bytes, gboolean is_signed)
 {
-  size_t lanes_a_vector = sizeof (Vector) / bytes;
-  if (pattern->runs_in_eights && pattern->bytes == bytes) {
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < WG_WARP_LANES; lane += lanes_a_vector)
-      *(Vector *) (values + lane * bytes) = *(const Vector *) (first + pattern->deltas[lane]);
-  } else if (pattern->repeats_in_eights) {
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < WG_WARP_LANES; lane += lanes_a_vector) {
-      uint64_t word = wg_bits_read (first + pattern->deltas[lane / 8 * 8], bytes, FALSE);
-      *(Vector *) (values + lane * bytes) = (Vector){ 0 } + (bytes == sizeof word ? word : word << 32 | word);
-    }
-  } else {
-#pragma GCC unroll 32
-    for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
-      memcpy (values + lane * bytes, first + pattern->deltas[lane], bytes);
+  for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
+    values[lane] = (uint32_t) wg_bits_read (first + pattern->deltas[lane], bytes, is_signed);
+}
+
+/* For a whole warp, of which each eight lanes have their words in a row. */
+WG_HOT uint32_t
+store_rows (const uint8_t *values, uint8_t *first, const WgPattern *pattern)
+{
+  WgWordVector changes = { 0 };
+#pragma GCC unroll 4
+  for (uint32_t lane = 0; lane < WG_WARP_LANES; lane += 8) {
+    WgWordVector words = *(const WgWordVector *) (values + lane * sizeof (uint32_t));
+    WgWordVector *row = (WgWordVector *) (first + pattern->deltas[lane]);
+    changes |= (WgWordVector) (*row != words) & (WgWordVector){ 1, 2, 4, 8, 16, 32, 64, 128 } << lane;
+    *row = words;
   }
+  WgVector pairs = (WgVector) changes;
+  uint64_t both = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+  return (uint32_t) (both | both >> 32);
 }
 
 WG_HOT uint32_t
 store_words (const uint8_t *restrict values, uint8_t *restrict first, const WgPattern *pattern, size_t bytes)
 {
+  if (bytes == 4 && pattern->bytes == 4 && pattern->runs_in_eights && pattern->lanes == WG_ALL_LANES)
+    return store_rows (values, first, pattern);
+
   uint32_t changed = 0;
   WG_FOR_EACH_LANE (lane, pattern->lanes) {
     uint64_t word = wg_bits_read (values + lane * bytes, bytes, FALSE);
@@ -88,13 +77,13 @@ move_data (WgWarp *self, const WgOp *op, const WgTarget *target, const WgAccess 
   uint32_t changed = 0;
 
   if (op->part_bytes >= 4 && op->kind == WG_OP_LOAD && may_overwrite) {
-    for (uint32_t part = 0; part < op->parts; part++, first += op->part_bytes) {
-      uint8_t *values = self->registers + op->call.slots[part];
-      if (op->part_bytes == 4)
-        load_words (values, first, pattern, 4);
-      else
-        load_words (values, first, pattern, 8);
-    }
+    wg_warp_load_whole (self, op, first, pattern->deltas, wg_pattern_find_words (pattern, op));
+  } else if (op->kind == WG_OP_LOAD && may_overwrite && op->parts == 1 && op->widths[0] == WG_WIDTH_32) {
+    uint32_t *values = (uint32_t *) (self->registers + op->call.slots[0]);
+    if (op->part_bytes == 1)
+      load_narrow (values, first, pattern, 1, op->is_signed);
+    else
+      load_narrow (values, first, pattern, 2, op->is_signed);
   } else if (op->part_bytes >= 4 && op->kind == WG_OP_STORE) {
     for (uint32_t part = 0; part < op->parts; part++, first += op->part_bytes) {
       const uint8_t *values = self->registers + op->call.slots[1 + part];
@@ -139,12 +128,13 @@ static void
 observe_additions (WgBlock *block, const WgWarp *self, const WgOp *op, const WgAccess *access,
                    const uint64_t *addends)
 {
-  WgElement element = op->type == WG_PTX_F16 ? WG_ELEMENT_F16 : WG_ELEMENT_F32;
   WG_FOR_EACH_LANE (lane, access->pattern->lanes) {
     uint64_t before = wg_warp_get (self, op, 0, lane);
-    uint64_t after = op->combine (before, addends[lane], 0, WG_SPACE_GLOBAL);
-    wg_totals_observe (&block->checks->totals, access, lane, wg_element_to_double (element, before),
-                       wg_element_to_double (element, addends[lane]), wg_element_to_double (element, after));
+    wg_totals_observe (&block->checks->totals,
+                       &(WgAddition){ op->type, access->array, access->base + access->pattern->deltas[lane],
+                                      access->warp * WG_WARP_LANES + lane, access->line, before,
+                                      addends[lane],
+                                      op->combine (before, addends[lane], 0, WG_SPACE_GLOBAL) });
   }
 }
 
@@ -170,6 +160,8 @@ WG_HOT void
 perform (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access, gboolean may_overwrite)
 {
   const WgTarget *target = &block->targets[access->array];
+  access->waits =
+      op->can_wait && block->updates != NULL && target->copy != NULL && target->copy->lets_updates_wait;
   if (target->shadow != NULL && !admit (block, target, access)) {
     block->state = WG_BLOCK_REPLANNED;
     return;
@@ -177,16 +169,20 @@ perform (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access, gboolea
   if (target->copy != NULL && atomic_load_explicit (&target->copy->n_empty, memory_order_acquire) > 0)
     wg_array_copy_fill_for (target->copy, access);
 
-  if (G_UNLIKELY (target->copy != NULL && target->copy->watches_unwritten) &&
+  if (G_UNLIKELY (target->copy != NULL && target->copy->watches_unwritten) && block->checks != NULL &&
       wg_array_copy_reads_unwritten (target->copy, access)) {
     wg_block_meet_need (block, WG_NEEDS_VALUES);
     return;
   }
 
-  if (G_UNLIKELY (op->traits.is_strong) && block->checks != NULL)
+  if (G_UNLIKELY (access->waits)) {
+    wg_updates_add (block->updates, op, access, self->registers + op->call.slots[2], &block->log);
+    access->changed = access->pattern->lanes;
+  } else if (G_UNLIKELY (op->traits.is_strong) && block->checks != NULL) {
     move_data_carefully (block, self, op, access);
-  else
+  } else {
     access->changed = move_data (self, op, target, access, may_overwrite);
+  }
   block->has_changed_memory |= access->changed != 0;
   note_polling (block, self, op, access);
   if (target->shadow == NULL)
@@ -204,28 +200,6 @@ perform (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access, gboolea
   }
   if (G_UNLIKELY (block->tracer != NULL))
     wg_tracer_access (block->tracer, self, op, access, target->data);
-}
-
-/* Most accesses of most kernels are plain loads from a tile, and need little of what perform does. */
-WG_HOT gboolean
-is_plain_tile_load (const WgBlock *block, const WgOp *op, const WgTarget *target)
-{
-  return op->variant == WG_ACCESS_LOAD && !op->traits.is_strong && target->copy == NULL &&
-         target->shadow != NULL && block->checks != NULL && block->values == NULL && block->tracer == NULL;
-}
-
-WG_HOT void
-load_from_tile (WgBlock *block, WgWarp *self, const WgOp *op, WgAccess *access, gboolean may_overwrite)
-{
-  const WgTarget *target = &block->targets[access->array];
-  if (G_UNLIKELY (!admit (block, target, access))) {
-    block->state = WG_BLOCK_REPLANNED;
-    return;
-  }
-  wg_checks_observe (block->checks, access);
-  move_data (self, op, target, access, may_overwrite);
-  if (G_UNLIKELY (block->checks->races.need != WG_NEEDS_NOTHING))
-    wg_block_meet_need (block, block->checks->races.need);
 }
 
 static WgPattern *
@@ -328,19 +302,6 @@ skip_lane (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, const Wg
     wg_tracer_skip (block->tracer, self, op, access);
 }
 
-/* An op nearly always goes to the same array as the last time. */
-WG_HOT uint32_t
-find_place (WgBlock *block, const WgOp *op, uint64_t address)
-{
-  uint32_t *last = &block->last_places[op->pattern_index];
-  if (G_LIKELY (address - block->targets[*last].address < block->targets[*last].bytes))
-    return *last;
-  uint32_t place = wg_layout_find_address (block->layout, address);
-  if (place != WG_NO_PLACE)
-    *last = place;
-  return place;
-}
-
 /* Returns whether the access lies in a block from malloc, and skips it otherwise. */
 static gboolean
 hold_to_block (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint32_t place, uint64_t address)
@@ -376,7 +337,7 @@ sort_lane (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint64_t
     return WG_NO_PLACE;
   }
 
-  uint32_t place = find_place (block, op, address);
+  uint32_t place = wg_block_find_place (block, op, address);
   uint64_t offset = place == WG_NO_PLACE ? 0 : address - block->targets[place].address;
   uint32_t space_bit =
       place != WG_NO_PLACE ? block->targets[place].space_bit : (uint32_t) is_local << WG_SPACE_LOCAL;
@@ -451,12 +412,11 @@ WG_VECTORIZED void
 wg_warp_list_addresses (const WgWarp *self, const WgOp *op, uint64_t *addresses)
 {
   for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
-    addresses[lane] = generic_address (op, wg_warp_get (self, op, address_operand (op), lane));
+    addresses[lane] = wg_op_make_address (op, wg_warp_get (self, op, op->n_results, lane));
 }
 
-/* NULL if the lanes are too far apart to have one. */
-static WgPattern *
-learn_pattern (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lanes)
+WgPattern *
+wg_warp_learn_pattern (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lanes)
 {
   uint64_t addresses[WG_WARP_LANES];
   int32_t deltas[WG_WARP_LANES];
@@ -469,41 +429,10 @@ learn_pattern (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lane
 WG_VECTORIZED void
 wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {
-  const uint8_t *held = self->registers + op->call.slots[address_operand (op)];
-  gboolean is_wide = op->widths[address_operand (op)] == WG_WIDTH_64;
-  uint32_t leader = wg_lanes_first (lanes);
-  uint64_t first = is_wide ? ((const uint64_t *) held)[leader] : ((const uint32_t *) held)[leader];
-  uint64_t address = generic_address (op, first);
-  uint32_t place = find_place (block, op, address);
-  WgPattern **last = &block->last_patterns[op->pattern_index];
-  if (G_UNLIKELY (place == WG_NO_PLACE)) {
-    *last = NULL;
-  } else {
-    WgPattern *pattern = *last;
-    gboolean fits = pattern != NULL &&
-                    (op->repeats_pattern ||
-                     (pattern->lanes == lanes &&
-                      (is_wide ? wg_pattern_fits_64 (pattern, (const uint64_t *) held, first)
-                               : wg_pattern_fits_32 (pattern, (const uint32_t *) held, (uint32_t) first))));
-    if (G_UNLIKELY (!fits))
-      *last = pattern = learn_pattern (block, self, op, lanes);
-
-    const WgTarget *target = &block->targets[place];
-    int64_t base = (int64_t) (address - target->address);
-    if (G_LIKELY (pattern != NULL && base + pattern->lowest >= 0 &&
-                  base + pattern->highest + pattern->bytes <= (int64_t) target->bytes &&
-                  (((address | pattern->all_bits) & (pattern->bytes - 1)) |
-                   (op->banned_spaces & target->space_bit)) == 0)) {
-      WgAccess access = {
-        op->variant, place, wg_warp_line (self, op), self->index, base, pattern, op->traits
-      };
-      gboolean may_overwrite = op->overwrite == WG_OVERWRITE_ALWAYS || lanes == self->live;
-      if (is_plain_tile_load (block, op, target))
-        load_from_tile (block, self, op, &access, may_overwrite);
-      else
-        perform (block, self, op, &access, may_overwrite);
-      return;
-    }
+  WgAccess access;
+  if (G_LIKELY (wg_warp_locate (block, self, op, lanes, &access))) {
+    perform (block, self, op, &access, op->overwrite == WG_OVERWRITE_ALWAYS || lanes == self->live);
+    return;
   }
 
   uint64_t addresses[WG_WARP_LANES];

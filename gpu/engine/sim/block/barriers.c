@@ -15,7 +15,7 @@ op_of (const WgBlock *self, const WgLaneGroup *group)
   return wg_block_segment (self, group->segment)->last;
 }
 
-static uint32_t
+WG_HOT uint32_t
 operand_of (const WgBlock *self, const WgWarp *warp, const WgLaneGroup *group, uint32_t index)
 {
   return (uint32_t) wg_warp_get (warp, op_of (self, group), index, wg_lanes_first (group->lanes));
@@ -112,7 +112,11 @@ release_warp (WgBlock *self, WgWarp *warp, Votes votes)
                                                       : votes.n_true;
     WG_FOR_EACH_LANE (lane, op->n_operands > PREDICATE ? group->lanes : 0)
       wg_warp_set (warp, op, RESULT, lane, result);
-    wg_warp_release (self, warp, i, group->lanes);
+    if (warp->n_groups == 1)
+      warp->groups[0] =
+          (WgLaneGroup){ wg_block_segment (self, group->segment)->next, group->lanes, group->depth };
+    else
+      wg_warp_release (self, warp, i, group->lanes);
   }
 }
 
@@ -169,7 +173,8 @@ find_barrier (WgBlock *self, const WgWarp *warp)
 {
   for (const WgLaneGroup *group = warp->groups; group < warp->groups + warp->n_groups; group++) {
     if (group->state != WG_LANES_AT_BARRIER ||
-        operand_of (self, warp, group, NUMBER) != operand_of (self, warp, warp->groups, NUMBER))
+        (group != warp->groups &&
+         operand_of (self, warp, group, NUMBER) != operand_of (self, warp, warp->groups, NUMBER)))
       return NULL;
   }
   return &self->barriers[operand_of (self, warp, warp->groups, NUMBER) % WG_N_BARRIERS];

@@ -117,6 +117,7 @@ wg_block_new (const WgBlockSetup *setup, GError **error)
   self->patterns = g_new0 (WgPatterns, 1);
   self->last_patterns = g_new0 (WgPattern *, code->ops->len);
   self->last_places = g_new0 (uint32_t, code->ops->len);
+  self->last_loads = g_new0 (uintptr_t, code->ops->len);
 
   for (uint32_t i = 0; i < layout->n_places; i++) {
     if (!set_up_target (self, i, error))
@@ -127,6 +128,8 @@ wg_block_new (const WgBlockSetup *setup, GError **error)
   self->n_warps = (n_threads + WG_WARP_LANES - 1) / WG_WARP_LANES;
   for (uint32_t i = 0; i < self->n_warps; i++)
     set_up_warp (self, i, n_threads);
+  if (setup->updates != NULL)
+    self->updates = g_memdup2 (&(WgUpdates){ setup->updates }, sizeof (WgUpdates));
   if (setup->is_checked)
     self->checks = new_checks (self);
   if (setup->is_checked && self->plan->follows_values)
@@ -146,6 +149,8 @@ wg_block_free (WgBlock *self)
   for (uint32_t i = 0; i < self->layout->n_places; i++)
     wg_shadow_clear (&self->targets[i].own_shadow);
   g_clear_pointer (&self->checks, wg_checks_free);
+  g_clear_pointer (&self->stopped_checks, wg_checks_free);
+  g_free (self->updates);
   wg_finding_log_clear (&self->log);
   g_string_free (self->output, TRUE);
   g_free (self->join_visits);
@@ -154,6 +159,7 @@ wg_block_free (WgBlock *self)
   g_free (self->patterns);
   g_free (self->last_patterns);
   g_free (self->last_places);
+  g_free (self->last_loads);
   g_free (self);
 }
 
@@ -215,6 +221,14 @@ wg_block_begin (WgBlock *self, uint64_t position)
     wg_checks_begin_block (self->checks);
   if (self->values != NULL)
     wg_values_begin_block (self->values);
+}
+
+void
+wg_block_stop_checks (WgBlock *self)
+{
+  g_clear_pointer (&self->values, wg_values_free);
+  if (self->checks != NULL)
+    self->stopped_checks = g_steal_pointer (&self->checks);
 }
 
 void

@@ -5,8 +5,7 @@
 #include "gpu/engine/checks/checks.h"
 #include "gpu/engine/checks/halts.h"
 #include "gpu/engine/sim/block/patterns.h"
-#include "gpu/engine/sim/code/code.h"
-#include "gpu/engine/sim/memory/working-copy.h"
+#include "gpu/engine/sim/memory/updates.h"
 
 #define WG_N_BARRIERS 16
 /* As much as a GPU's printf buffer holds by default. */
@@ -124,6 +123,7 @@ typedef struct {
   gboolean is_checked;
   WgSupervisor supervisor;
   void *user_data;
+  WgUpdateQueue *updates; /* NULL if every atomic is made at once */
 } WgBlockSetup;
 
 /* Brent's search for a cycle: each state is compared with the one that was kept at the last power of two. */
@@ -141,6 +141,8 @@ struct WgBlock {
   WgPlan *plan;
   WgFindingLog log;
   WgChecks *checks;            /* or NULL */
+  WgChecks *stopped_checks;    /* those, with what they had counted when they were stopped */
+  WgUpdates *updates;          /* or NULL */
   WgTracer *tracer;            /* or NULL */
   WgValues *values;            /* or NULL */
   WgSegmentRunner run_segment; /* or NULL */
@@ -162,6 +164,7 @@ struct WgBlock {
   WgPatterns *patterns;
   WgPattern **last_patterns; /* by op */
   uint32_t *last_places;     /* likewise */
+  uintptr_t *last_loads;     /* likewise, from a buffer */
 
   /* Signs of progress, or of its lack. */
   uint64_t n_instructions;
@@ -182,6 +185,8 @@ void wg_block_free (WgBlock *self);
 void wg_block_begin (WgBlock *self, uint64_t position);
 /* Until its state is no longer WG_BLOCK_RUNNING. */
 void wg_block_run (WgBlock *self);
+/* From now on only bounds are checked. Call it between two of its warps' turns. */
+void wg_block_stop_checks (WgBlock *self);
 /* The checks cannot go on with the records that they keep, so the launch must start again. */
 void wg_block_meet_need (WgBlock *self, WgNeed need);
 void wg_block_halt (WgBlock *self, WgHalt halt, uint32_t thread, WgLineIndex line);
@@ -195,6 +200,9 @@ void wg_warp_release (WgBlock *block, WgWarp *self, uint32_t index, uint32_t lan
 /* Runs until each lane has exited, waits or has yielded. FALSE if none could run. */
 gboolean wg_warp_run (WgBlock *block, WgWarp *self);
 void wg_warp_run_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);
+
+/* plain-run.c. Runs a segment's ops but the last, for all of the warp's live lanes. */
+void wg_warp_run_plainly (WgBlock *block, WgWarp *self, const WgSegment *segment);
 
 /* access.c */
 void wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes);

@@ -3,23 +3,31 @@
 
 #include "gpu/engine/sim/alu/alu.h"
 
-static uint32_t
+/* Each lane is compared with all that follow it, in vector code. An inactive one is like no other. */
+WG_HOT uint32_t
 find_representatives (const int32_t *deltas, uint32_t lanes)
 {
-  uint32_t representatives = 0;
-  for (uint32_t rest = lanes; rest != 0;) {
-    uint32_t first = wg_lanes_first (rest);
-    uint32_t alike = 0;
-    for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
-      alike |= (uint32_t) (deltas[lane] == deltas[first]) << lane;
-    alike &= rest;
-    representatives |= 1U << first | 1U << g_bit_nth_msf (alike, -1);
-    rest &= ~alike;
+  int32_t keys[WG_WARP_LANES];
+  int32_t later[WG_WARP_LANES] = { 0 };
+  int32_t earlier[WG_WARP_LANES] = { 0 };
+  for (int32_t lane = 0; lane < WG_WARP_LANES; lane++)
+    keys[lane] = lanes >> lane & 1 ? deltas[lane] : INT32_MIN + lane;
+  for (int32_t other = 0; other < WG_WARP_LANES; other++) {
+    int32_t key = keys[other];
+#pragma GCC unroll 8
+    for (int32_t lane = 0; lane < WG_WARP_LANES; lane++) {
+      later[lane] |= (keys[lane] == key) & (other > lane);
+      earlier[lane] |= (keys[lane] == key) & (other < lane);
+    }
   }
-  return representatives;
+
+  uint32_t inner = 0;
+  for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
+    inner |= (uint32_t) (later[lane] & earlier[lane]) << lane;
+  return lanes & ~inner;
 }
 
-static void
+WG_HOT void
 describe (WgPattern *pattern, const int32_t *deltas, uint32_t lanes, uint32_t bytes)
 {
   *pattern = (WgPattern){ .lanes = lanes, .bytes = bytes, .runs_in_eights = TRUE, .repeats_in_eights = TRUE };

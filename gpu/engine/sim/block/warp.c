@@ -71,15 +71,22 @@ blend (uint8_t *restrict to, const uint8_t *restrict from, WgWidth width, uint32
 }
 
 /* Computes into scratch slots, and keeps only the active lanes' results. */
-static void
+WG_VECTORIZED static void
 compute_for_some (const WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {
   WgAluCall call = op->call;
   for (uint32_t i = 0; i < op->n_results; i++)
     call.slots[i] = block->code->scratch + i * wg_width_bytes (WG_WIDTH_64);
   op->compute (self->registers, &call);
-  for (uint32_t i = 0; i < op->n_results; i++)
-    blend (self->registers + op->call.slots[i], self->registers + call.slots[i], op->widths[i], lanes);
+  for (uint32_t i = 0; i < op->n_results; i++) {
+    uint8_t *result = self->registers + op->call.slots[i];
+    if (lanes == self->live && op->widths[i] == WG_WIDTH_32)
+      memcpy (result, self->registers + call.slots[i], WG_WARP_LANES * sizeof (uint32_t));
+    else if (lanes == self->live && op->widths[i] == WG_WIDTH_64)
+      memcpy (result, self->registers + call.slots[i], WG_WARP_LANES * sizeof (uint64_t));
+    else
+      blend (result, self->registers + call.slots[i], op->widths[i], lanes);
+  }
 }
 
 WG_HOT void
@@ -161,9 +168,12 @@ run_segment (WgBlock *block, WgWarp *self, WgLaneGroup group, const WgSegment *s
     follow_segment (block, self, segment, group.lanes);
     return;
   }
-  WgOverwrite needed = group.lanes == self->live ? WG_OVERWRITE_IF_CONVERGED : WG_OVERWRITE_ALWAYS;
+  if (group.lanes == self->live && segment->n_ops > 0) {
+    wg_warp_run_plainly (block, self, segment);
+    return;
+  }
   for (const WgOp *op = segment->ops, *last = segment->last; op < last; op++)
-    run_op (block, self, op, group.lanes, needed);
+    run_op (block, self, op, group.lanes, WG_OVERWRITE_ALWAYS);
 }
 
 WG_HOT WgLaneGroup

@@ -7,6 +7,8 @@
 
 #define WG_NO_SLOT UINT32_MAX
 #define WG_NO_SEGMENT UINT32_MAX
+#define WG_MAX_FAMILIES 8
+#define WG_TERM_OPS 3
 
 /* How a slot holds its 32 lanes; see alu.h. */
 typedef enum {
@@ -158,7 +160,14 @@ typedef struct {
   uint8_t n_results;
   uint8_t n_operands;
   uint8_t widths[WG_ALU_MAX_OPERANDS];
-  uint8_t variant;  /* a WgAccessKind, WgBarrier or WgExchangeKind */
+  uint8_t variant; /* a WgAccessKind, WgBarrier or WgExchangeKind */
+  /* Plain loads of one line through one pointer are a family, whose head lists the members. It is numbered
+   * from 1 among those that overlap it in the segment. */
+  uint8_t family;
+  uint8_t n_terms;  /* of a sum of products that begins here, each a member of two families and an fma */
+  uint8_t uses_up;  /* a bit for each operand whose value is not needed afterwards */
+  uint8_t can_wait; /* an atomic whose result nothing uses */
+  const WgRepeats *repeats;
   uint32_t guard;   /* a predicate's slot, or WG_NO_SLOT */
   uint32_t inverse; /* all ones if the guard is negated */
   WgLineIndex line;

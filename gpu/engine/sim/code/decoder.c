@@ -283,6 +283,7 @@ wg_code_new (const WgLayout *layout, GError **error)
   if (kernel->locals != NULL)
     wg_decoder_find_index_bounds (&decoder);
   wg_decoder_assign_slots (&decoder);
+  wg_decoder_find_families (&decoder);
   return g_steal_pointer (&code);
 }
 

@@ -92,3 +92,6 @@ const WgVariable *wg_kernel_find_local (const WgKernel *kernel, const WgPtxFunct
 
 /* slots.c */
 void wg_decoder_assign_slots (WgDecoder *self);
+
+/* families.c */
+void wg_decoder_find_families (WgDecoder *self);

@@ -10,6 +10,7 @@ typedef struct {
   const WgOp *last_use;
   const WgOp *first_access; /* through it, since it was last set in the segment in hand */
   gboolean is_lasting;
+  gboolean is_read;
   uint32_t slot;
 } Use;
 
@@ -38,8 +39,10 @@ find_uses (Allocator *self, const WgSegment *segment)
   for (const WgOp *op = segment->ops; op <= segment->last; op++) {
     if (op->guard != WG_NO_SLOT)
       note_use (&self->uses[op->guard], segment, op, FALSE);
-    for (uint32_t i = op->n_operands; i-- > 0;)
+    for (uint32_t i = op->n_operands; i-- > 0;) {
       note_use (&self->uses[op->call.slots[i]], segment, op, i < op->n_results && op->guard == WG_NO_SLOT);
+      self->uses[op->call.slots[i]].is_read |= i >= op->n_results;
+    }
   }
 }
 
@@ -104,12 +107,16 @@ assign_to_op (Allocator *self, const WgSegment *segment, WgOp *op)
 {
   share_pattern (self, segment, op);
   op->overwrite = decide_overwrite (self, op);
+  op->can_wait = op->kind == WG_OP_ATOMIC && op->variant == WG_ACCESS_ATOMIC && !op->traits.takes_lock &&
+                 !op->traits.is_block_scoped && !self->uses[op->call.slots[0]].is_read;
   for (uint32_t i = 0; i < op->n_results; i++) {
     Use *use = &self->uses[op->call.slots[i]];
     if (use->slot == WG_NO_SLOT)
       use->slot = take_slot (self, op->widths[i]);
   }
   for (uint32_t i = 0; i < op->n_operands; i++) {
+    const Use *use = &self->uses[op->call.slots[i]];
+    op->uses_up |= (uint8_t) ((!use->is_lasting && use->last_use == op) << i);
     release_if_used_up (self, op->call.slots[i], op);
     op->call.slots[i] = self->uses[op->call.slots[i]].slot;
   }

@@ -23,13 +23,14 @@ wg_array_copy_reads_unwritten (const WgArrayCopy *self, const WgAccess *access)
        !wg_array_copy_starts_unwritten (self, (uint64_t) (access->base + pattern->lowest), span)))
     return FALSE;
 
+  /* The mark of a read makes an entry of the writer map negative. */
   uint32_t step = MIN (1U << self->element_bits, pattern->bytes);
   WG_FOR_EACH_LANE (lane, pattern->representatives) {
     for (uint32_t at = 0; at < pattern->bytes; at += step) {
       uint64_t offset = (uint64_t) (access->base + pattern->deltas[lane]) + at;
       gboolean is_used = (~(uint32_t) access->traits.unused_bytes >> at & ((1U << step) - 1)) != 0;
       if (is_used && wg_array_copy_starts_unwritten (self, offset, step) &&
-          self->writers[offset >> self->element_bits] == 0)
+          (int64_t) __atomic_load_n (&self->writers[offset >> self->element_bits], __ATOMIC_RELAXED) <= 0)
         return TRUE;
     }
   }

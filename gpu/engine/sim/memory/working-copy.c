@@ -25,7 +25,7 @@ wg_plan_watch_small_arrays (WgPlan *self, const WgLaunch *launch)
   for (uint32_t i = 0; i < launch->n_arrays; i++)
     if (launch->arrays[i].array.bytes <= SMALL_ARRAY_BYTES &&
         launch->arrays[i].array.space == WG_SPACE_GLOBAL)
-      self->arrays[i].tracks_reads = TRUE;
+      self->arrays[i].is_mixed = self->arrays[i].tracks_writes = TRUE;
 }
 
 void
@@ -64,8 +64,9 @@ set_up_maps (WgWorkingCopy *self, uint32_t index, const WgPlan *plan, GError **e
   const WgArrayPlan *wanted = &plan->arrays[index];
   WgArrayCopy *copy = &self->arrays[index];
   copy->element_bits = wg_log2 (wg_element_bytes (array->array.element));
-  copy->shadow.tracks_reads = wanted->tracks_reads;
-  copy->shadow.tracks_writes = wanted->tracks_writes || wanted->tracks_reads;
+  copy->shadow.tracks_reads = wanted->is_mixed && wanted->tracks_writes;
+  copy->shadow.tracks_writes = wanted->tracks_writes;
+  copy->has_owners = wanted->is_mixed && !wanted->tracks_writes;
   copy->shadow.starts_unwritten = array->initial.fill == WG_FILL_OUT && !plan->follows_values;
   copy->shadow.keeps_all_reads = plan->keeps_all_reads;
 
@@ -74,6 +75,7 @@ set_up_maps (WgWorkingCopy *self, uint32_t index, const WgPlan *plan, GError **e
                                wg_contents_has_unwritten (array->initial.contents, 0, array->array.bytes);
   copy->has_unwritten = is_partly_written || array->initial.fill == WG_FILL_OUT;
   copy->watches_unwritten = is_partly_written && !plan->follows_values;
+  copy->lets_updates_wait = !wanted->is_mixed && !wanted->tracks_writes && !copy->has_unwritten;
   if (plan->follows_values && !wg_definedness_reserve (&copy->definedness, array->array.bytes, error))
     return FALSE;
 
@@ -84,6 +86,8 @@ set_up_maps (WgWorkingCopy *self, uint32_t index, const WgPlan *plan, GError **e
   if (copy->written_pieces != NULL)
     copy->writers = wg_pages_reserve (count, sizeof *copy->writers, error);
   if (copy->writers != NULL)
+    copy->marked_runs = wg_pages_reserve (count / WG_MARKED_RUN + 1, sizeof *copy->marked_runs, error);
+  if (copy->marked_runs != NULL)
     copy->claims = wg_pages_reserve (needs_claims ? count : 0, sizeof *copy->claims, error);
   if (copy->claims != NULL)
     copy->reads = wg_pages_reserve (plan->count_reads ? count : 0, sizeof *copy->reads, error);
@@ -118,8 +122,8 @@ wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error)
   return self;
 }
 
-void
-wg_working_copy_drop_shadows (WgWorkingCopy *self)
+static void
+drop_shadows (WgWorkingCopy *self)
 {
   g_clear_pointer (&self->signals, g_hash_table_unref);
   for (uint32_t i = 0; i < self->layout->n_places; i++) {
@@ -129,15 +133,29 @@ wg_working_copy_drop_shadows (WgWorkingCopy *self)
 }
 
 void
+wg_working_copy_finish (WgWorkingCopy *self)
+{
+  drop_shadows (self);
+  self->maps.has_deadlock = self->has_deadlock;
+  for (uint32_t i = 0; i < self->layout->launch->n_arrays; i++) {
+    WgArrayCopy *copy = &self->arrays[i];
+    self->maps.blocks_interact |= (copy->uses & WG_USED_BY_UPDATES) != 0;
+    if (copy->has_owners)
+      wg_array_copy_forget_readers (copy, self->layout->places[i].bytes >> copy->element_bits);
+  }
+}
+
+void
 wg_working_copy_free (WgWorkingCopy *self)
 {
-  wg_working_copy_drop_shadows (self);
+  drop_shadows (self);
   for (uint32_t i = 0; i < self->layout->n_places; i++) {
     WgArrayCopy *copy = &self->arrays[i];
     wg_definedness_release (&copy->definedness);
     wg_pages_release (copy->data);
     wg_pages_release ((void *) copy->pages);
     wg_pages_release (copy->writers);
+    wg_pages_release ((void *) copy->marked_runs);
     wg_pages_release ((void *) copy->written_pieces);
     wg_pages_release ((void *) copy->reads);
   }

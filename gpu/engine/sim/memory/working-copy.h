@@ -24,10 +24,21 @@ enum {
   WG_PAGE_FULL
 };
 
+/* What is done to an array. */
+enum {
+  WG_USED_BY_LOADS = 1,
+  WG_USED_BY_STORES = 2,
+  WG_USED_BY_UPDATES = 4, /* atomics that wait */
+};
+
+/* In the writer map of a running launch, this marks an element that the thread has only read. */
+#define WG_ONLY_READ ((WgWriter) 1 << 63)
+#define WG_MARKED_RUN 512
+
 typedef struct {
   atomic_uint granule_bytes;
-  atomic_bool tracks_reads;  /* it is both read and written */
-  atomic_bool tracks_writes; /* an element is written more than once, or atomically */
+  atomic_bool is_mixed;      /* it is both read and written */
+  atomic_bool tracks_writes; /* one thread's use of an element may matter to another's */
 } WgArrayPlan;
 
 typedef struct {
@@ -54,10 +65,13 @@ typedef struct {
 
   /* The rest is for the launch's own arrays. The maps have an entry for each element. */
   uint32_t element_bits;
-  atomic_bool was_read;
-  atomic_bool was_written;
+  atomic_uint uses;
+  gboolean
+      has_owners; /* it is read and written, but each element by one thread, which the writer map shows */
+  gboolean lets_updates_wait;
   _Atomic uint32_t *claims; /* which block has used it */
   WgWriter *writers;
+  atomic_bool *marked_runs;    /* for each WG_MARKED_RUN elements, whether one may have the mark of a read */
   atomic_bool *written_pieces; /* a buffer may be huge, and hardly written */
   _Atomic uint32_t *reads;
   WgShadow shadow;
@@ -85,8 +99,8 @@ void wg_plan_clear (WgPlan *self);
 
 WgWorkingCopy *wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error);
 void wg_working_copy_free (WgWorkingCopy *self);
-/* Frees what only a running launch needs. */
-void wg_working_copy_drop_shadows (WgWorkingCopy *self);
+/* Completes the maps, and frees what only a running launch needs. */
+void wg_working_copy_finish (WgWorkingCopy *self);
 
 /* Any worker may call these. */
 void wg_array_copy_fill (WgArrayCopy *self, uint64_t first_byte, uint64_t last_byte);
@@ -107,6 +121,27 @@ void wg_working_copy_flag_undefined (WgMaps *maps, uint32_t array, uint64_t offs
 gboolean wg_working_copy_admit (WgWorkingCopy *self, WgAccess *access, const WgFindingLog *log, WgPlan *plan);
 /* Enters @access in the maps. */
 void wg_working_copy_record (WgWorkingCopy *self, const WgAccess *access, uint64_t block);
+
+/* Takes the marks of reads out of the writer map. */
+void wg_array_copy_forget_readers (WgArrayCopy *self, uint64_t n_elements);
+
+static inline void
+wg_array_copy_add_writer (WgArrayCopy *self, uint64_t offset, uint32_t bytes, WgWriter writer)
+{
+  for (uint64_t element = offset >> self->element_bits; element <= (offset + bytes - 1) >> self->element_bits;
+       element++) {
+    WgWriter before = self->writers[element];
+    self->writers[element] = MAX (before, writer) | (before != 0 && before != writer);
+  }
+}
+
+/* So far. A load from it then needs no admission. */
+static inline gboolean
+wg_array_copy_is_only_read (const WgArrayCopy *self)
+{
+  return atomic_load_explicit (&self->uses, memory_order_relaxed) == WG_USED_BY_LOADS &&
+         !self->shadow.starts_unwritten;
+}
 
 static inline gboolean
 wg_array_copy_has_page (const WgArrayCopy *self, uint64_t page)
