@@ -1,4 +1,4 @@
-/* `warpglass [KERNEL | RESULTS.json]`: the window. */
+/* `warpglass [KERNEL | FOLDER | RESULTS.json]`: the window. */
 #include "app/base/terminal.h"
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
@@ -26,7 +26,7 @@ wg_command_open (int argc, char **argv)
     return wg_application_run (NULL);
 
   g_auto (WgOptions) options = { 0 };
-  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[KERNEL | RESULTS.json]"));
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[KERNEL | FOLDER | RESULTS.json]"));
   g_autoptr (GError) error = NULL;
   g_autoptr (GFile) file = NULL;
 

@@ -23,6 +23,12 @@ static const struct {
     "sstream stdexcept string vector cuda.h cuda_runtime.h cuda_profiler_api.h cublas_v2.h "
     "device_launch_parameters.h device_functions.h",
     NULL },
+  /* The toolkit has these, but they are for the host, and NVRTC cannot read them. */
+  { "cublas.h curand.h cufft.h cusparse.h cuda_gl_interop.h nvToolsExt.h nvtx3/nvToolsExt.h "
+    "thrust/copy.h thrust/count.h thrust/device_ptr.h thrust/device_vector.h thrust/execution_policy.h "
+    "thrust/extrema.h thrust/fill.h thrust/generate.h thrust/host_vector.h thrust/reduce.h thrust/scan.h "
+    "thrust/sequence.h thrust/sort.h thrust/transform.h",
+    NULL },
 };
 
 /* Macros of overloads.h, with the functions that each is for. All of them would slow a compilation by a

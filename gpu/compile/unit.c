@@ -4,6 +4,7 @@
 #include "gpu/base/cxx-text.h"
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
+#include "gpu/compile/device-only.h"
 #include "gpu/compile/stand-ins.h"
 
 #include <glib/gi18n.h>
@@ -98,6 +99,19 @@ find_beside (GFile *file, const char *name)
   return g_steal_pointer (&header);
 }
 
+/* Labs keep their headers in a folder that their build names with -I. */
+static GFile *
+find_in_usual_folders (GFile *kernel, const char *name)
+{
+  static const char *const folders[] = { ".", "include", "inc", "common", "../include", "../inc", "../common" };
+  GFile *header = NULL;
+  for (size_t i = 0; i < (wg_file_is_internal (kernel) ? 1 : G_N_ELEMENTS (folders)) && header == NULL; i++) {
+    g_autofree char *path = g_build_filename (folders[i], name, NULL);
+    header = find_beside (kernel, i == 0 ? name : path);
+  }
+  return header;
+}
+
 /* NVRTC knows a header only by its name, which two folders may share. So each gets a number for a name, and a
  * #line gives messages its path. */
 static char *
@@ -140,7 +154,7 @@ append_line (Gathering *self, GFile *file, const char *line, GString *text, GErr
   g_autofree char *written_name = find_quoted_include (line);
   g_autoptr (GFile) header = written_name == NULL ? NULL : find_beside (file, written_name);
   if (written_name != NULL && header == NULL)
-    header = find_beside (self->experiment->file, written_name);
+    header = find_in_usual_folders (self->experiment->file, written_name);
   if (header == NULL) {
     g_string_append (text, line);
     return TRUE;
@@ -179,6 +193,55 @@ join_code (const WgUnit *self, const WgExperiment *experiment)
   return g_string_free (all, FALSE);
 }
 
+/* Returns whether there was any. A file that tests __CUDACC_RTC__ sees to this itself. */
+static gboolean
+remove_host_code (WgUnit *self, const WgExperiment *experiment)
+{
+  if (strstr (experiment->source, "__CUDACC_RTC__") != NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_ptr_array_add (texts, self->text);
+  GHashTableIter headers;
+  g_hash_table_iter_init (&headers, self->headers);
+  for (void *text = NULL; g_hash_table_iter_next (&headers, NULL, &text);)
+    g_ptr_array_add (texts, text);
+  g_autofree char *options = g_strjoinv (" ", experiment->options);
+  g_autofree char *wanted = g_strjoin (" ", options, experiment->kernel, NULL);
+  return wg_keep_only_device_code ((char *const *) texts->pdata, wanted);
+}
+
+/* The host code may have needed any header of the system's. So each #include <...> goes to one of ours, which
+ * includes it only if NVRTC has it. */
+static gboolean
+make_include_optional (const GMatchInfo *match, GString *text, void *optional)
+{
+  g_autofree char *name = g_match_info_fetch (match, 1);
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_MD5, name, -1);
+  char *own_name = g_strdup_printf ("warpglass-optional-%s.h", hash);
+  g_string_append_printf (text, "#include \"%s\"", own_name);
+  g_hash_table_insert (optional, own_name,
+                       g_strdup_printf ("#if __has_include(<%s>)\n#include <%s>\n#endif\n", name, name));
+  return FALSE;
+}
+
+static void
+make_includes_optional (WgUnit *self)
+{
+  g_autoptr (GRegex) include =
+      g_regex_new ("^[ \\t]*#[ \\t]*include[ \\t]*<([^>\\n]+)>", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GHashTable) old_headers = self->headers;
+  g_autofree char *old_text = self->text;
+  self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->text = g_regex_replace_eval (include, old_text, -1, 0, 0, make_include_optional, self->headers, NULL);
+
+  GHashTableIter headers;
+  g_hash_table_iter_init (&headers, old_headers);
+  for (void *name = NULL, *text = NULL; g_hash_table_iter_next (&headers, &name, &text);)
+    g_hash_table_insert (self->headers, g_strdup (name),
+                         g_regex_replace_eval (include, text, -1, 0, 0, make_include_optional, self->headers, NULL));
+}
+
 WgUnit *
 wg_unit_prepare (const WgExperiment *experiment, GError **error)
 {
@@ -196,6 +259,8 @@ wg_unit_prepare (const WgExperiment *experiment, GError **error)
   self->text = prepare_text (&gathering, experiment->file, experiment->source, error);
   if (self->text == NULL)
     return NULL;
+  if (remove_host_code (self, experiment))
+    make_includes_optional (self);
   g_autofree char *code = join_code (self, experiment);
   wg_stand_ins_add (self->headers, code);
   return g_steal_pointer (&self);

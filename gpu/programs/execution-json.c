@@ -52,6 +52,39 @@ set_location (JsonObject *object, WgLocation location, const WgExecution *execut
     json_object_set_string_member (object, "line_file", location.file);
 }
 
+static JsonObject *
+make_span (WgSpan span)
+{
+  JsonObject *object = json_object_new ();
+  json_object_set_double_member (object, "start_ms", span.start_ms);
+  json_object_set_double_member (object, "end_ms", span.end_ms);
+  return object;
+}
+
+static void
+set_placement (JsonObject *object, const WgCallPlacement *placement)
+{
+  static const char *const tasks[] = {
+    [WG_TASK_KERNEL] = "kernel",           [WG_TASK_UPLOAD] = "upload", [WG_TASK_DOWNLOAD] = "download",
+    [WG_TASK_DEVICE_COPY] = "device-copy", [WG_TASK_MEMSET] = "memset", [WG_TASK_EVENT] = "event",
+  };
+  static const char *const sources[] = {
+    [WG_TIME_UNKNOWN] = "unknown", [WG_TIME_ESTIMATED] = "estimated", [WG_TIME_MEASURED] = "measured"
+  };
+  json_object_set_int_member (object, "stream", placement->stream);
+  json_object_set_object_member (object, "host", make_span (placement->host));
+  if (placement->task == WG_TASK_NONE)
+    return;
+
+  JsonObject *gpu = make_span (placement->gpu);
+  json_object_set_string_member (gpu, "task", tasks[placement->task]);
+  if (placement->task != WG_TASK_EVENT)
+    json_object_set_string_member (gpu, "length", sources[placement->source]);
+  if (placement->task == WG_TASK_UPLOAD || placement->task == WG_TASK_DOWNLOAD)
+    json_object_set_boolean_member (gpu, "pageable", placement->is_pageable);
+  json_object_set_object_member (object, "gpu", gpu);
+}
+
 static JsonArray *
 list_calls (const WgExecution *self)
 {
@@ -67,6 +100,7 @@ list_calls (const WgExecution *self)
       json_object_set_int_member (object, "bytes", (int64_t) MIN (call->bytes, INT64_MAX));
     if (call->failure != NULL)
       json_object_set_string_member (object, "error", call->failure);
+    set_placement (object, &call->placement);
     json_array_add_object_element (calls, object);
   }
   return calls;

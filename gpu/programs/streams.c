@@ -1,6 +1,7 @@
 /* Answers the runtime's calls about streams and events, by moving the clocks of work-order.c. */
 #include "gpu/programs/streams.h"
 
+#include "gpu/programs/call-planner.h"
 #include "gpu/programs/work.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,7 @@ typedef struct {
   WgStreamOrder order;
   uint64_t flags;
   uint64_t priority;
+  uint32_t number; /* as in WgCallPlacement */
 } Stream;
 
 typedef struct {
@@ -27,7 +29,10 @@ struct WgStreams {
   GHashTable *thread_streams; /* each thread's own default stream, by the thread's number */
   GHashTable *events;         /* by handle */
   uint64_t n_handles;
-  gboolean has_others;
+  uint32_t n_others; /* that there have been, beside the default stream */
+
+  WgCallPlanner *planner;
+  const Stream *latest; /* that of the request in hand, or else of the one before; or NULL */
 
   /* While a host function runs, the host's clock is its stream's. This is the one to go back to. */
   WgWorkClock *clock_outside;
@@ -60,6 +65,7 @@ wg_streams_new (WgWorkOrder *order)
   self->streams = g_hash_table_new_full (NULL, NULL, NULL, free_stream);
   self->thread_streams = g_hash_table_new_full (NULL, NULL, NULL, free_stream);
   self->events = g_hash_table_new_full (NULL, NULL, NULL, free_event);
+  self->planner = wg_call_planner_new (order);
   return self;
 }
 
@@ -71,13 +77,14 @@ wg_streams_free (WgStreams *self)
   g_hash_table_unref (self->thread_streams);
   g_hash_table_unref (self->events);
   g_clear_pointer (&self->clock_outside, g_array_unref);
+  wg_call_planner_free (self->planner);
   g_free (self);
 }
 
 gboolean
 wg_streams_are_unused (const WgStreams *self)
 {
-  return !self->has_others;
+  return self->n_others == 0;
 }
 
 static gboolean
@@ -94,7 +101,7 @@ add_stream (WgServer *self, GHashTable *table, uint64_t key, uint64_t flags)
   wg_work_order_add_stream (&self->order, &stream->order,
                             flags & cudaStreamNonBlocking ? WG_STREAM_NON_BLOCKING : WG_STREAM_BLOCKING);
   g_hash_table_insert (table, GSIZE_TO_POINTER (key), stream);
-  self->streams->has_others = TRUE;
+  stream->number = ++self->streams->n_others;
   return stream;
 }
 
@@ -113,7 +120,12 @@ find_stream (WgServer *self, const WgRequest *request)
 cudaError_t
 wg_server_find_stream (WgServer *self, WgQuestion *question)
 {
+  WgStreams *streams = self->streams;
+  if (streams->latest != NULL && self->execution->n_calls < WG_MAX_LISTED_CALLS)
+    wg_call_planner_pass_over (streams->planner, &streams->latest->order);
+
   Stream *stream = find_stream (self, &question->request);
+  streams->latest = stream;
   if (stream == NULL)
     return wg_question_fail (
         question, cudaErrorInvalidResourceHandle,
@@ -121,7 +133,24 @@ wg_server_find_stream (WgServer *self, WgQuestion *question)
                       ? _ ("its stream has been destroyed")
                       : _ ("its stream was never created; call cudaStreamCreate first")));
   question->stream = &stream->order;
+
+  WgCallPlacement *placement = &question->call.placement;
+  WgRequestKind kind = question->request.kind;
+  placement->stream = stream->number;
+  if (kind == WG_REQUEST_RECORD_EVENT || kind == WG_REQUEST_FOLLOW_EVENT)
+    placement->task = WG_TASK_EVENT;
+  else if (kind == WG_REQUEST_BLAS)
+    placement->task = WG_TASK_KERNEL;
   return cudaSuccess;
+}
+
+void
+wg_server_place_call (WgServer *self, WgRuntimeCall *call)
+{
+  const Stream *stream = self->streams->latest;
+  const WgLaunchGroup *group = call->launch == WG_NO_LAUNCH ? NULL : self->execution->launches->pdata[call->launch];
+  wg_call_planner_place (self->streams->planner, call, stream != NULL ? &stream->order : NULL,
+                     group != NULL ? group->report : NULL, self->device);
 }
 
 void
@@ -150,6 +179,7 @@ wg_server_destroy_stream (WgServer *self, WgQuestion *question)
   if (!was_handed_out (self->streams, question->request.stream))
     return wg_question_fail (question, cudaErrorInvalidResourceHandle,
                              g_strdup (_ ("a default stream cannot be destroyed")));
+  self->streams->latest = NULL;
   wg_work_order_remove_stream (&self->order, g_steal_pointer (&question->stream));
   g_hash_table_remove (self->streams->streams, GSIZE_TO_POINTER (question->request.stream));
   return cudaSuccess;

@@ -10,6 +10,8 @@ gboolean wg_streams_are_unused (const WgStreams *self);
 
 /* Sets the question's stream, or fails it. */
 cudaError_t wg_server_find_stream (WgServer *self, WgQuestion *question);
+/* Works out when a GPU would carry out @call, which has just been answered. */
+void wg_server_place_call (WgServer *self, WgRuntimeCall *call);
 /* From now on the host knows that all which @clock covers is over. */
 void wg_server_wait (WgServer *self, const WgWorkClock *clock);
 

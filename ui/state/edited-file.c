@@ -4,6 +4,7 @@
 
 #include "gpu/base/text-format.h"
 #include "gpu/base/text.h"
+#include "gpu/programs/building/project.h"
 #include "ui/base/object.h"
 
 #include <glib/gi18n.h>
@@ -32,6 +33,7 @@ struct _WgEditedFile {
   gboolean waiting; /* for the answer to a signal */
   gboolean filling; /* the buffer is being changed, and not by the user */
   gboolean draft_failed;
+  gboolean skips_recent_files;
 };
 
 G_DEFINE_FINAL_TYPE (WgEditedFile, wg_edited_file, G_TYPE_OBJECT)
@@ -224,7 +226,7 @@ static void
 add_to_recent_files (GFile *file)
 {
   g_autofree char *uri = g_file_get_uri (file);
-  GtkRecentData data = { .mime_type = "text/x-cuda", .app_name = WG_APP_ID, .app_exec = "warpglass %f" };
+  GtkRecentData data = { .mime_type = wg_file_is_folder (file) ? "inode/directory" : "text/x-cuda", .app_name = WG_APP_ID, .app_exec = "warpglass %f" };
 
   /* GTK 4.8 does not make the list's folder, which a new account lacks. */
   g_mkdir_with_parents (g_get_user_data_dir (), S_IRWXU);
@@ -239,7 +241,7 @@ watch_file (WgEditedFile *self)
   if (wg_edited_file_is_built_in (self))
     return;
 
-  if (self->saved != NULL)
+  if (!self->skips_recent_files && (self->saved != NULL || wg_file_is_folder (self->setup.file)))
     add_to_recent_files (self->setup.file);
   g_autoptr (GFile) target = wg_file_follow_links (self->setup.file);
   self->monitor = g_file_monitor_file (target, G_FILE_MONITOR_NONE, NULL, NULL);
@@ -390,6 +392,12 @@ wg_edited_file_recover (WgEditedFile *self, WgDraft *draft)
   compare_with_saved (self);
   run_text (self);
   check_disk_soon (self);
+}
+
+void
+wg_edited_file_keep_out_of_recent_files (WgEditedFile *self)
+{
+  self->skips_recent_files = TRUE;
 }
 
 GFile *

@@ -1,38 +1,17 @@
-/* Runs a program as a task, and looks at its progress and output ten times a second. A program can launch and
- * print far more often than that, so the worker does not report each time. */
+/* Follows the document, starts and ends the program's task, and looks at its news ten times a second. */
 #include "ui/state/program-session.h"
 
 #include "gpu/base/error.h"
 #include "gpu/programs/building/build.h"
+#include "gpu/programs/own-test.h"
 #include "gpu/programs/shapes.h"
 #include "ui/base/object.h"
-#include "ui/base/task.h"
+#include "ui/state/program-task.h"
+#include "ui/state/program-verdict.h"
 
 #include <glib/gi18n.h>
 
 #define LOOK_INTERVAL_MS 100
-#define LONGEST_CHARACTER_BYTES 4
-
-typedef struct {
-  gboolean is_built;
-  const char *kernel; /* interned; NULL between launches */
-  uint64_t n_launches;
-  int64_t launch_start_us;
-  double fraction;
-} Progress;
-
-/* One run of the program, shared with its worker. It lasts until the task has ended. */
-typedef struct {
-  WgProgramSession *session;
-  WgSetup setup;
-  GStrv words;
-  char *input;
-  GCancellable *cancellable;
-
-  GMutex lock; /* for the two below */
-  Progress progress;
-  GString *printed;
-} ProgramTask;
 
 struct _WgProgramSession {
   GObject parent_instance;
@@ -40,12 +19,12 @@ struct _WgProgramSession {
   WgDocument *document;
   WgRunController *runs;
   WgProgramSessionState state;
-  GHashTable *trusted; /* the URIs of the files that the user has allowed to run */
+  GHashTable *trusted; /* the URIs of the files and folders that the user has allowed to run */
   char *arguments;
   char *input;
 
   char *ran_source;  /* of the latest run, or NULL */
-  ProgramTask *task; /* NULL unless it is running */
+  WgProgramTask *task; /* NULL unless it is running */
   guint look_source;
 };
 
@@ -54,126 +33,20 @@ G_DEFINE_FINAL_TYPE (WgProgramSession, wg_program_session, G_TYPE_OBJECT)
 static void
 emit_changed (WgProgramSession *self)
 {
+  g_auto (WgVerdict) verdict = wg_verdict_of_program (&self->state);
+  wg_run_controller_set_program_verdict (self->runs, &verdict);
   g_signal_emit_by_name (self, "changed");
-}
-
-/* The worker */
-
-static void
-on_printed (const char *bytes, size_t length, void *user_data)
-{
-  ProgramTask *task = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&task->lock);
-  g_string_append_len (task->printed, bytes, (gssize) length);
-}
-
-static void
-on_built (const char *warnings, void *user_data)
-{
-  ProgramTask *task = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&task->lock);
-  task->progress.is_built = TRUE;
-  if (warnings[0] != '\0')
-    g_string_append_printf (task->printed, "%s\n\n", warnings);
-}
-
-static void
-on_launching (const char *kernel, uint64_t number, void *user_data)
-{
-  ProgramTask *task = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&task->lock);
-  task->progress.kernel = g_intern_string (kernel);
-  task->progress.n_launches = number;
-  task->progress.launch_start_us = g_get_monotonic_time ();
-  task->progress.fraction = -1;
-}
-
-static void
-on_launched (void *user_data)
-{
-  on_launching (NULL, 0, user_data);
-}
-
-static void
-on_progress (WgActivity activity G_GNUC_UNUSED, double fraction, void *user_data)
-{
-  ProgramTask *task = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&task->lock);
-  task->progress.fraction = fraction;
-}
-
-static void *
-work (void *data, GCancellable *cancellable G_GNUC_UNUSED, GError **error)
-{
-  ProgramTask *task = data;
-  const WgSetup *setup = &task->setup;
-  g_auto (WgSettings) settings = { 0 };
-  wg_setup_get_settings (setup, &settings);
-  WgExecutionOptions options = {
-    setup->file,
-    setup->source,
-    (const char *const *) settings.options,
-    (const char *const *) task->words,
-    task->input,
-    /* The launch that is chosen afterwards is timed then. */
-    .job = { .engine = setup->engine,
-             .profile = setup->profile,
-             .skip_timing = TRUE,
-             .run = { .time_limit_s = setup->time_limit_s,
-                      .seed = setup->seed,
-                      .n_threads = setup->n_threads,
-                      .progress = on_progress,
-                      .user_data = task } },
-    .observer = { on_built, on_launching, on_launched, on_printed },
-  };
-  return wg_execution_run (&options, task->cancellable, error);
-}
-
-/* The main thread */
-
-static char *
-describe_progress (const Progress *progress)
-{
-  if (!progress->is_built)
-    return g_strdup (_ ("Building with nvcc…"));
-  if (progress->kernel == NULL)
-    return g_strdup (_ ("Running the host code…"));
-  if (progress->fraction <= 0)
-    return g_strdup_printf (_ ("Launch %.0f: %s"), (double) progress->n_launches, progress->kernel);
-  double elapsed_s = (double) (g_get_monotonic_time () - progress->launch_start_us) / G_USEC_PER_SEC;
-  return g_strdup_printf (_ ("Launch %.0f, about %.0f s left: %s"), (double) progress->n_launches,
-                          ceil (elapsed_s * (1 - progress->fraction) / progress->fraction), progress->kernel);
-}
-
-/* The output so far, as UTF-8. A character whose bytes have not all arrived is left for the next time. */
-static char *
-take_printed (GString *printed, gboolean takes_all)
-{
-  const char *end = NULL;
-  g_utf8_validate_len (printed->str, printed->len, &end);
-  size_t length = (size_t) (end - printed->str);
-  if (takes_all || printed->len - length >= LONGEST_CHARACTER_BYTES)
-    length = printed->len;
-  char *text = g_utf8_make_valid (printed->str, (gssize) length);
-  g_string_erase (printed, 0, (gssize) length);
-  return text;
 }
 
 static void
 take_news (WgProgramSession *self, gboolean has_ended)
 {
-  ProgramTask *task = self->task;
-
-  g_mutex_lock (&task->lock);
-  Progress progress = task->progress;
-  g_autofree char *text = take_printed (task->printed, has_ended);
-  g_mutex_unlock (&task->lock);
+  g_autofree char *text = wg_program_task_take_printed (self->task, has_ended);
   if (text[0] != '\0')
     g_signal_emit_by_name (self, "printed", text);
 
   g_free (self->state.progress);
-  self->state.progress = describe_progress (&progress);
-  self->state.fraction = progress.kernel == NULL ? -1 : progress.fraction;
+  self->state.progress = wg_program_task_describe_progress (self->task, &self->state.fraction);
 }
 
 static gboolean
@@ -192,26 +65,37 @@ leave_task (WgProgramSession *self)
   self->state.is_running = FALSE;
 }
 
-static void
-on_ended (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
-{
-  g_autofree ProgramTask *task = user_data;
-  g_autoptr (WgProgramSession) self = task->session;
+static void show (WgProgramSession *self, WgLaunch *captured, gboolean keeps_dims);
 
-  if (task == self->task) {
-    take_news (self, TRUE);
-    leave_task (self);
-    self->state.execution = wg_task_finish (result, &self->state.error);
-    if (self->state.execution != NULL)
-      wg_program_session_choose (self, wg_execution_find_most_telling (self->state.execution));
-    emit_changed (self);
-  }
-  wg_setup_clear (&task->setup);
-  g_strfreev (task->words);
-  g_free (task->input);
-  g_object_unref (task->cancellable);
-  g_mutex_clear (&task->lock);
-  g_string_free (task->printed, TRUE);
+/* Takes both. */
+static void
+set_programs (WgProgramSession *self, GStrv programs, char *program)
+{
+  g_strfreev (self->state.programs);
+  g_free (self->state.program);
+  self->state.programs = programs;
+  self->state.program = program;
+}
+
+static void
+on_ended (WgProgramTask *task, WgProgramOutcome *outcome, void *user_data)
+{
+  g_autoptr (WgProgramSession) self = user_data;
+  WgProgramSessionState *state = &self->state;
+  if (task != self->task)
+    return;
+
+  take_news (self, TRUE);
+  leave_task (self);
+  if (outcome->programs != NULL)
+    set_programs (self, g_steal_pointer (&outcome->programs), g_steal_pointer (&outcome->program));
+  state->execution = g_steal_pointer (&outcome->execution);
+  state->error = g_steal_pointer (&outcome->error);
+  state->failed_test = wg_output_find_failure (outcome->output);
+  state->is_output_cut = strlen (outcome->output) >= WG_MAX_PROGRAM_OUTPUT_BYTES;
+  if (state->execution != NULL)
+    wg_program_session_choose (self, wg_execution_find_most_telling (state->execution));
+  emit_changed (self);
 }
 
 void
@@ -221,16 +105,35 @@ wg_program_session_close (WgProgramSession *self)
   leave_task (self);
   g_clear_pointer (&self->state.execution, wg_execution_free);
   g_clear_error (&self->state.error);
+  g_clear_pointer (&self->state.failed_test, g_free);
   g_clear_pointer (&self->ran_source, g_free);
-  self->state.is_asking = self->state.is_stale = FALSE;
+  self->state.is_asking = self->state.is_stale = self->state.offers_build = FALSE;
+}
+
+/* Its files are listed anew for each build. */
+static void
+read_project (WgProgramSession *self)
+{
+  g_clear_pointer (&self->state.project, wg_project_unref);
+  if (wg_file_is_folder (self->state.file))
+    self->state.project = wg_project_new (g_file_peek_path (self->state.file));
 }
 
 static void
 start (WgProgramSession *self)
 {
+  gboolean is_unsaved = FALSE;
+  g_signal_emit_by_name (self, "starting", &is_unsaved);
+  if (is_unsaved)
+    return;
   wg_program_session_close (self);
+  read_project (self);
+  emit_changed (self);
+  if (self->state.project != NULL && wg_document_get_setup (self->document)->captured != NULL)
+    show (self, NULL, FALSE);
+
   g_autoptr (GError) error = NULL;
-  GStrv words = NULL;
+  g_auto (GStrv) words = NULL;
   if (self->arguments != NULL && !g_shell_parse_argv (self->arguments, NULL, &words, &error) &&
       !g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)) {
     g_set_error (&self->state.error, WG_ERROR, WG_ERROR_USAGE, _ ("The arguments could not be read: %s"),
@@ -240,20 +143,23 @@ start (WgProgramSession *self)
   WgSetup setup = *wg_document_get_setup (self->document);
   if (setup.source == NULL)
     setup.source = (char *) wg_document_get_source (self->document);
-  self->ran_source = g_strdup (setup.source);
+  if (self->state.project == NULL) {
+    self->ran_source = g_strdup (setup.source);
+    wg_run_controller_stop (self->runs);
+  }
 
-  ProgramTask *task = self->task = g_new (ProgramTask, 1);
-  *task = (ProgramTask){ g_object_ref (self), .words = words, g_strdup (self->input), g_cancellable_new (),
-                         .printed = g_string_new (NULL) };
-  wg_setup_copy (&setup, &task->setup);
-  g_mutex_init (&task->lock);
-
-  wg_run_controller_stop (self->runs);
+  WgProgramRequest request = { &setup, self->state.project, self->state.program, (const char *const *) words, self->input };
+  self->task = wg_program_task_start (&request, on_ended, g_object_ref (self));
   self->state.is_running = TRUE;
   take_news (self, FALSE);
-  /* The task itself is not cancellable, since a program that is stopped still has a result. */
-  wg_task_start (work, task, NULL, (GDestroyNotify) wg_execution_free, NULL, on_ended, task);
   self->look_source = g_timeout_add (LOOK_INTERVAL_MS, look, self);
+}
+
+static gboolean
+is_trusted (WgProgramSession *self)
+{
+  g_autofree char *uri = g_file_get_uri (self->state.file);
+  return g_hash_table_contains (self->trusted, uri);
 }
 
 void
@@ -261,11 +167,31 @@ wg_program_session_run (WgProgramSession *self)
 {
   if (!self->state.is_program || self->state.is_running)
     return;
-  g_autofree char *uri = g_file_get_uri (self->state.file);
-  if (g_hash_table_contains (self->trusted, uri))
+  if (is_trusted (self))
     start (self);
   else
     self->state.is_asking = TRUE;
+  emit_changed (self);
+}
+
+void
+wg_program_session_choose_program (WgProgramSession *self, uint32_t index)
+{
+  if (self->state.is_running || self->state.programs == NULL || index >= g_strv_length (self->state.programs))
+    return;
+  g_free (self->state.program);
+  self->state.program = g_strdup (self->state.programs[index]);
+  wg_program_session_run (self);
+}
+
+void
+wg_program_session_note_change (WgProgramSession *self, gboolean is_on_disk)
+{
+  WgProgramSessionState *state = &self->state;
+  if (state->project == NULL || !(state->is_running || state->execution != NULL || state->error != NULL))
+    return;
+  state->is_stale = TRUE;
+  state->offers_build |= is_on_disk;
   emit_changed (self);
 }
 
@@ -284,7 +210,7 @@ void
 wg_program_session_stop (WgProgramSession *self)
 {
   if (self->task != NULL)
-    g_cancellable_cancel (self->task->cancellable);
+    wg_program_task_stop (self->task);
 }
 
 void
@@ -309,11 +235,18 @@ get_group (WgProgramSession *self, uint32_t launch)
   return execution == NULL || launch >= execution->launches->len ? NULL : execution->launches->pdata[launch];
 }
 
+/* A folder's launches can still be looked at after an edit, since they carry the text that they were built from. */
+static gboolean
+has_launches (WgProgramSession *self)
+{
+  return self->state.execution != NULL && (!self->state.is_stale || self->state.project != NULL);
+}
+
 uint32_t
 wg_program_session_get_chosen (WgProgramSession *self)
 {
   const WgLaunch *shown =
-      self->state.execution == NULL || self->state.is_stale
+      !has_launches (self)
           ? NULL
           : wg_setup_get_captured (wg_document_get_setup (self->document), self->ran_source);
   for (uint32_t i = 0; shown != NULL && get_group (self, i) != NULL; i++) {
@@ -337,7 +270,7 @@ void
 wg_program_session_choose (WgProgramSession *self, uint32_t launch)
 {
   const WgLaunchGroup *group = get_group (self, launch);
-  if (group == NULL || self->state.is_stale)
+  if (group == NULL || !has_launches (self))
     return;
   if (group->launch != NULL) {
     show (self, group->launch, FALSE);
@@ -371,9 +304,13 @@ on_setup_changed (WgProgramSession *self)
     wg_program_session_close (self);
     g_clear_object (&self->state.file);
     self->state.file = g_file_dup (setup->file);
+    set_programs (self, NULL, NULL);
+    read_project (self);
+    self->state.is_asking = self->state.project != NULL && !is_trusted (self);
   }
-  self->state.is_program = source != NULL && wg_source_is_program (source);
-  self->state.is_stale = self->ran_source != NULL && g_strcmp0 (source, self->ran_source) != 0;
+  self->state.is_program = self->state.project != NULL || (source != NULL && wg_source_is_program (source));
+  if (self->state.project == NULL)
+    self->state.is_stale = self->ran_source != NULL && g_strcmp0 (source, self->ran_source) != 0;
   emit_changed (self);
 }
 
@@ -395,6 +332,8 @@ wg_program_session_finalize (GObject *object)
   WgProgramSession *self = WG_PROGRAM_SESSION (object);
   wg_program_session_close (self);
   wg_program_session_set_inputs (self, NULL, NULL);
+  set_programs (self, NULL, NULL);
+  g_clear_pointer (&self->state.project, wg_project_unref);
   g_free (self->state.progress);
   g_clear_object (&self->state.file);
   g_hash_table_unref (self->trusted);
@@ -408,6 +347,8 @@ wg_program_session_class_init (WgProgramSessionClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = wg_program_session_finalize;
   wg_object_add_signal (class, "changed", G_TYPE_NONE);
+  g_signal_new ("starting", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, g_signal_accumulator_true_handled,
+                NULL, NULL, G_TYPE_BOOLEAN, 0);
   wg_object_add_signal (class, "printed", G_TYPE_STRING);
 }
 

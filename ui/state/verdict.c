@@ -5,12 +5,28 @@
 
 #include <glib/gi18n.h>
 
+/* A launch that has no mistakes of its own gets no tick while something speaks against its program. */
+static WgVerdict
+judge_launch (const WgReport *report, const WgVerdict *program)
+{
+  WgVerdict launch = wg_verdict_of_report (report);
+  if (program->title == NULL || (launch.kind == WG_VERDICT_MISTAKES && program->kind != WG_VERDICT_PENDING))
+    return launch;
+
+  g_autofree char *own = g_strdup_printf (_ ("This launch: %s."), launch.title);
+  wg_verdict_clear (&launch);
+  return (WgVerdict){ program->kind, g_strdup (program->title),
+                      program->detail != NULL ? g_strjoin ("\n", program->detail, own, NULL) : g_strdup (own) };
+}
+
 WgVerdict
 wg_verdict_make (WgRunController *runs)
 {
   const WgRunStatus *status = wg_run_controller_get_status (runs);
   const WgReport *report = wg_run_controller_get_fresh_report (runs);
 
+  if (status->needs_program_run && status->program.title != NULL)
+    return (WgVerdict){ status->program.kind, g_strdup (status->program.title), g_strdup (status->program.detail) };
   if (status->needs_program_run || status->needs_header)
     return (WgVerdict){ WG_VERDICT_PENDING, g_strdup (_ ("No launch to check yet")) };
   if (g_error_matches (status->error, WG_ERROR, WG_ERROR_UNFINISHED))
@@ -23,7 +39,7 @@ wg_verdict_make (WgRunController *runs)
     return (WgVerdict){ WG_VERDICT_NOT_RUN, g_strdup (_ ("The launch was refused")),
                         g_strdup (_ ("Nothing ran, so nothing was checked.")) };
   if (report != NULL)
-    return wg_verdict_of_report (report);
+    return judge_launch (report, &status->program);
   if (status->stopped)
     return (WgVerdict){ WG_VERDICT_PENDING, g_strdup (_ ("Stopped")),
                         g_strdup (_ ("Nothing was checked. Press Run to start again.")) };

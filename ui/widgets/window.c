@@ -207,6 +207,12 @@ on_open (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *paramete
 }
 
 static void
+on_open_folder (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  wg_compat_choose_file (widget, WG_CHOOSE_FOLDER, _ ("Open Folder"), NULL, NULL, on_file_chosen);
+}
+
+static void
 on_open_profile (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
 {
   wg_compat_choose_file (widget, WG_CHOOSE_FILE_TO_OPEN, _ ("Open Profile"), NULL, NULL,
@@ -479,6 +485,7 @@ wg_window_class_init (WgWindowClass *class)
   ensure_panel_types ();
 
   gtk_widget_class_install_action (widget_class, "win.open", NULL, on_open);
+  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, on_open_folder);
   gtk_widget_class_install_action (widget_class, "win.open-profile", NULL, on_open_profile);
   gtk_widget_class_install_action (widget_class, "win.copy-image", NULL, on_copy);
   gtk_widget_class_install_action (widget_class, "win.export", NULL, on_export);
@@ -633,7 +640,7 @@ wg_window_init (WgWindow *self)
                          WG_FINDINGS_PANEL (self->findings_panel));
   wg_verdict_strip_watch (self->verdict_strip, GTK_SCROLLED_WINDOW (self->sidebar), self->findings_panel);
   add_lessons (self);
-  wg_source_pane_start_editing (self->source_pane);
+  wg_source_pane_start_editing (self->source_pane, self->program);
   wg_recent_menu_attach (self->file_button, self->file_menu);
 
   g_signal_connect_swapped (self->document, "changed", G_CALLBACK (on_document_changed), self);

@@ -113,13 +113,18 @@ wg_code_view_clear_tint (WgCodeView *self, WgTint tint)
 static void
 scroll_to_revealed (WgCodeView *self, gboolean is_measured)
 {
-  if (gtk_text_view_get_editable (GTK_TEXT_VIEW (self)) && gtk_widget_is_focus (GTK_WIDGET (self)))
+  GtkTextIter start;
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark (buffer_of (self), &start, self->revealed);
+  gtk_text_buffer_get_iter_at_mark (buffer_of (self), &cursor, gtk_text_buffer_get_insert (buffer_of (self)));
+  gboolean is_typing_elsewhere = gtk_text_view_get_editable (GTK_TEXT_VIEW (self)) &&
+                                 gtk_widget_is_focus (GTK_WIDGET (self)) && !gtk_text_iter_equal (&start, &cursor);
+  /* A tab that has never been shown has no height yet, and would put the line at its very top. */
+  if (is_typing_elsewhere || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
     return;
 
   /* A scroll to a mark waits while any line is unmeasured, and is forgotten if those on screen already have
    * been. One to an iterator is done at once, by the heights known so far. */
-  GtkTextIter start;
-  gtk_text_buffer_get_iter_at_mark (buffer_of (self), &start, self->revealed);
   if (is_measured)
     gtk_text_view_scroll_to_iter (GTK_TEXT_VIEW (self), &start, REVEAL_MARGIN, FALSE, 0, 0);
   gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), self->revealed, REVEAL_MARGIN, FALSE, 0, 0);

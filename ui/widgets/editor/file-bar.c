@@ -18,6 +18,8 @@ struct _WgFileBar {
 
   WgPanel *pane; /* that holds the bar, and has the state objects */
   WgEditedFile *file;
+  WgFileTabs *tabs; /* they stand in for that while the document is a folder */
+  GSimpleAction *save_as;
   WgDraft *offered;
   WgBookmark displaced; /* how the unsaved work was shown when the document turned away from it */
 
@@ -38,7 +40,9 @@ static void
 show_name (WgFileBar *self)
 {
   GFile *file = wg_edited_file_get_file (self->file);
-  gboolean unsaved = wg_edited_file_is_unsaved (self->file);
+  if (file == NULL)
+    return;
+  gboolean unsaved = wg_edited_file_is_unsaved (self->file) || wg_file_tabs_are_unsaved (self->tabs);
   gboolean built_in = wg_edited_file_is_built_in (self->file);
   g_autoptr (GFile) untitled = g_file_new_for_uri (NEW_KERNEL);
   g_autofree char *name = wg_names_show_file (file);
@@ -51,6 +55,7 @@ show_name (WgFileBar *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name),
                                built_in ? _ ("This is built in, so your changes go to a copy") : path);
   gtk_widget_set_visible (self->save, unsaved);
+  g_simple_action_set_enabled (self->save_as, !wg_file_is_folder (file));
 }
 
 /* Saving */
@@ -163,17 +168,23 @@ on_conflict_answered (void *data, const char *answer)
   wg_edited_file_resolve (WG_FILE_BAR (data)->file, g_str_equal (answer, "reload"));
 }
 
-static void
-on_conflicted (WgFileBar *self)
+void
+wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file, void (*answered) (void *parent, const char *answer))
 {
-  g_autofree char *name = wg_names_show_file (wg_edited_file_get_file (self->file));
+  g_autofree char *name = wg_names_show_file (file);
   g_autofree char *body = g_strdup_printf (
       _ ("Another program has changed “%s”, and so have you. If you keep your text, saving it will replace theirs."),
       name);
   const WgAnswer answers[] = { { "keep", _ ("_Keep Mine") },
                                { "reload", _ ("_Reload"), ADW_RESPONSE_DESTRUCTIVE },
                                { NULL } };
-  wg_compat_ask (GTK_WIDGET (self), _ ("File Changed on Disk"), body, answers, on_conflict_answered);
+  wg_compat_ask (parent, _ ("File Changed on Disk"), body, answers, answered);
+}
+
+static void
+on_conflicted (WgFileBar *self)
+{
+  wg_file_bar_ask_about_conflict (GTK_WIDGET (self), wg_edited_file_get_file (self->file), on_conflict_answered);
 }
 
 static void
@@ -244,7 +255,9 @@ on_save (GSimpleAction *action, GVariant *parameter G_GNUC_UNUSED, void *data)
   forget_next (self);
   if (wg_edited_file_get_file (self->file) == NULL)
     return;
-  if (g_str_equal (g_action_get_name (G_ACTION (action)), "save-as"))
+  if (wg_file_is_folder (wg_edited_file_get_file (self->file)))
+    wg_file_tabs_save (self->tabs);
+  else if (g_str_equal (g_action_get_name (G_ACTION (action)), "save-as"))
     choose_name (self);
   else if (wg_edited_file_is_unsaved (self->file) || wg_edited_file_is_built_in (self->file))
     save (self);
@@ -267,7 +280,7 @@ on_add_header (GSimpleAction *action G_GNUC_UNUSED, GVariant *header, void *data
 }
 
 void
-wg_file_bar_attach (WgFileBar *self, WgPanel *pane, GtkTextBuffer *buffer)
+wg_file_bar_attach (WgFileBar *self, WgPanel *pane, GtkTextBuffer *buffer, WgFileTabs *tabs)
 {
   static const GActionEntry entries[] = {
     { "new", on_new },
@@ -285,6 +298,9 @@ wg_file_bar_attach (WgFileBar *self, WgPanel *pane, GtkTextBuffer *buffer)
                            G_CONNECT_SWAPPED);
 
   self->pane = pane;
+  self->tabs = tabs;
+  self->save_as = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (actions), "save-as"));
+  g_signal_connect_object (tabs, "notify::unsaved", G_CALLBACK (show_name), self, G_CONNECT_SWAPPED);
   self->file = wg_edited_file_new (wg_panel_get_document (pane), buffer);
   g_signal_connect_swapped (self->file, "changed", G_CALLBACK (show_name), self);
   g_signal_connect_swapped (self->file, "displaced", G_CALLBACK (ask_before_leaving), self);

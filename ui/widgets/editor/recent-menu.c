@@ -19,7 +19,7 @@ static void
 append_file (GMenu *menu, const char *uri)
 {
   g_autofree char *path = g_filename_from_uri (uri, NULL, NULL);
-  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
     return;
 
   g_autofree char *folder_path = g_path_get_dirname (path);

@@ -5,8 +5,8 @@
 #include "ui/charts/why.h"
 #include "ui/views/memory/waste.h"
 
-static void
-add_findings (WgCodeView *view, const char *file, const WgReport *report)
+void
+wg_source_notes_add_findings (WgCodeView *view, const char *file, const WgReport *report)
 {
   for (uint32_t i = 0; i < report->findings->len; i++) {
     const WgFinding *finding = &g_array_index (report->findings, WgFinding, i);
@@ -21,7 +21,7 @@ void
 wg_source_notes_add_report (WgCodeView *view, const char *file, const WgReport *report,
                             WgGutterFigures figures)
 {
-  add_findings (view, file, report);
+  wg_source_notes_add_findings (view, file, report);
 
   g_autoptr (GArray) lines = wg_waste_rank_lines (report);
   for (uint32_t i = 0; i < lines->len; i++) {

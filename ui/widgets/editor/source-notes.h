@@ -17,6 +17,8 @@ void wg_source_notes_add_report (WgCodeView *view, const char *file, const WgRep
                                  WgGutterFigures figures);
 /* Each line's share of the estimated time. A call also gets that of the code inlined there. */
 void wg_source_notes_add_costs (WgCodeView *view, const char *file, const WgReport *report);
+/* A program's findings about its host code. */
+void wg_source_notes_add_findings (WgCodeView *view, const char *file, const WgReport *report);
 /* The lines of the kernel's own file that call a header's code which has a mistake. */
 void wg_source_notes_add_callers (WgCodeView *view, const WgKernel *kernel, const WgReport *report);
 /* Each line that a compiler's @log speaks of, as in "add.cu:7: warning: ...". */

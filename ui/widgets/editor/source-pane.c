@@ -1,4 +1,5 @@
-/* The kernel's source, one of the files that it includes, and its PTX, following the playhead. */
+/* The kernel's source, one of the files that it includes, and its PTX, following the playhead. For a folder, tabs of all
+ * its files take the place of the first two. */
 #include "ui/widgets/editor/source-pane.h"
 
 #include "gpu/base/error.h"
@@ -17,12 +18,16 @@
 /* In less width than this, the PTX stands under the source instead of beside it. */
 #define SIDE_BY_SIDE_WIDTH 560
 #define MAX_TAB_CHARACTERS 16
+#define MODIFIED_KEY "wg-modified"
 
 struct _WgSourcePane {
   WgPanel parent_instance;
 
   GtkStack *tabs;
   WgCodeView *source;
+  GtkStackPage *source_page;
+  WgFileTabs *files;
+  GtkStackPage *files_page;
   WgCodeView *included;
   GtkStackPage *included_page;
   WgCodeView *ptx;
@@ -33,6 +38,8 @@ struct _WgSourcePane {
   WgSearchBar *search_bar;
   GtkLabel *cost_caption;
 
+  WgProgramSession *program; /* NULL until editing starts */
+  gboolean shows_program; /* its findings or its error are among the notes */
   WgKernel *kernel; /* whose PTX is shown, or NULL */
   WgReport *report; /* whose notes are shown, or NULL */
   gboolean shows_figures;
@@ -76,6 +83,44 @@ is_open (WgSourcePane *self, const char *tab)
   return g_strcmp0 (gtk_stack_get_visible_child_name (self->tabs), tab) == 0;
 }
 
+static gboolean
+shows_folder (WgSourcePane *self)
+{
+  return gtk_stack_page_get_visible (self->files_page);
+}
+
+/* The views that hold source, from @index 0 until this gives NULL. @file gets its name, which may be NULL. */
+static WgCodeView *
+get_view (WgSourcePane *self, guint index, const char **file)
+{
+  if (shows_folder (self)) {
+    *file = wg_file_tabs_get_name (self->files, index);
+    return wg_file_tabs_get_view (self->files, index);
+  }
+  *file = index == 0 ? get_main_file (self) : self->included_file;
+  return index == 0 ? self->source : index == 1 ? self->included : NULL;
+}
+
+/* The one that is edited; NULL in a folder without files. */
+static WgCodeView *
+get_editor (WgSourcePane *self)
+{
+  return shows_folder (self) ? wg_file_tabs_get_view (self->files, wg_file_tabs_get_current (self->files)) : self->source;
+}
+
+static gboolean
+is_typing (WgSourcePane *self)
+{
+  return get_editor (self) != NULL && gtk_widget_has_focus (GTK_WIDGET (get_editor (self)));
+}
+
+/* Whether it is a folder's file that has changed since the build, so that its lines may have moved. */
+static gboolean
+is_modified (WgCodeView *view)
+{
+  return g_object_get_data (G_OBJECT (view), MODIFIED_KEY) != NULL;
+}
+
 static void
 show_ptx_lines (WgSourcePane *self)
 {
@@ -110,6 +155,16 @@ wants_figures (WgSourcePane *self)
 }
 
 static void
+show_program_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
+{
+  const WgProgramSessionState *state = wg_program_session_get_state (self->program);
+  if (state->execution != NULL)
+    wg_source_notes_add_findings (view, file, state->execution->host);
+  if (state->error != NULL)
+    wg_source_notes_add_error (view, file, state->error);
+}
+
+static void
 show_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
 {
   WgRunController *runs = wg_panel_get_runs (self);
@@ -119,8 +174,10 @@ show_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
                                                                                     : WG_GUTTER_FIGURES_FULL;
 
   wg_code_view_clear_notes (view);
-  if (self->is_ahead || file == NULL)
+  if (self->is_ahead || file == NULL || is_modified (view))
     return;
+  if (self->shows_program)
+    show_program_notes_in (self, view, file);
   if (self->shows_costs)
     wg_source_notes_add_costs (view, file, self->report);
   if (self->report != NULL)
@@ -128,7 +185,7 @@ show_notes_in (WgSourcePane *self, WgCodeView *view, const char *file)
                                 self->shows_figures ? figures : WG_GUTTER_FIGURES_NONE);
   if (run != NULL && run->report == self->report)
     wg_source_notes_add_log (view, file, run->launch->kernel->warnings);
-  if (run != NULL && run->report == self->report && view == self->source)
+  if (run != NULL && run->report == self->report && file == run->launch->kernel->file_name)
     wg_source_notes_add_callers (view, run->launch->kernel, run->report);
   if (run != NULL && run->report == self->report && run->report->reference_note != NULL &&
       view == self->source)
@@ -153,18 +210,18 @@ show_constants (WgSourcePane *self)
   wg_source_constants_show (self->included, experiment, FALSE);
 }
 
-/* Tints the line in both files: code of an included file also stands for the line at which it was inlined. */
+/* Tints the line in each file: code of an included file also stands for the line at which it was inlined. */
 static void
 tint_location (WgSourcePane *self, WgLocation location, WgTint tint)
 {
-  WgCodeView *views[] = { self->source, self->included };
-  const char *files[] = { get_main_file (self), self->included_file };
-  for (size_t i = 0; i < G_N_ELEMENTS (views); i++) {
-    uint32_t line = wg_location_get_line_in (location, files[i]);
-    wg_code_view_clear_tint (views[i], tint);
-    wg_code_view_tint (views[i], line, tint);
+  const char *file = NULL;
+  WgCodeView *view = NULL;
+  for (guint i = 0; (view = get_view (self, i, &file)) != NULL; i++) {
+    uint32_t line = is_modified (view) ? 0 : wg_location_get_line_in (location, file);
+    wg_code_view_clear_tint (view, tint);
+    wg_code_view_tint (view, line, tint);
     if (tint == WG_TINT_CURRENT)
-      wg_code_view_reveal (views[i], line);
+      wg_code_view_reveal (view, line);
   }
 }
 
@@ -218,6 +275,10 @@ turn_to (WgSourcePane *self, WgLocation location)
   gboolean is_included = location.file != get_main_file (self);
   if (location.line == 0)
     return;
+  if (shows_folder (self)) {
+    wg_file_tabs_show (self->files, location.file);
+    return;
+  }
   if (is_included && location.file != self->included_file)
     set_included_file (self, location.file);
   if (!is_open (self, "ptx") && (!is_included || self->included_file != NULL))
@@ -254,6 +315,18 @@ show_cost_caption (WgSourcePane *self, WgLocation chosen)
   wg_widget_show_text (self->cost_caption, description != NULL ? description : key);
 }
 
+/* While it plays, a tab that the user has turned to is left alone; and so is one that has the call of the
+ * inlined code, or else the tabs would flicker. */
+static void
+follow_playhead (WgSourcePane *self, WgLocation before)
+{
+  const char *shown = wg_file_tabs_get_name (self->files, wg_file_tabs_get_current (self->files));
+  gboolean was_following = before.line == 0 || wg_location_get_line_in (before, shown) != 0;
+  if (!is_typing (self) && (!wg_playback_is_playing (wg_panel_get_playback (self)) ||
+                            (was_following && wg_location_get_line_in (self->current, shown) == 0)))
+    turn_to (self, self->current);
+}
+
 static void
 show_current_line (WgSourcePane *self)
 {
@@ -277,7 +350,7 @@ show_current_line (WgSourcePane *self)
   if (!wg_location_equal (selected, self->selected)) {
     self->selected = selected;
     tint_location (self, selected, WG_TINT_RELATED);
-    if (!gtk_widget_has_focus (GTK_WIDGET (self->source)))
+    if (!is_typing (self))
       turn_to (self, selected);
   }
 
@@ -286,9 +359,12 @@ show_current_line (WgSourcePane *self)
   if (!has_moved && ptx_line == self->ptx_line)
     return;
 
+  WgLocation before = self->current;
   self->current = current;
   self->ptx_line = ptx_line;
-  if (self->included_file == NULL && current.line != 0 && current.file != get_main_file (self))
+  if (shows_folder (self))
+    follow_playhead (self, before);
+  else if (self->included_file == NULL && current.line != 0 && current.file != get_main_file (self))
     set_included_file (self, current.file);
   if (has_moved)
     tint_location (self, current, WG_TINT_CURRENT);
@@ -313,8 +389,10 @@ static void
 show_notes (WgSourcePane *self)
 {
   self->shows_figures = wants_figures (self);
-  show_notes_in (self, self->source, get_main_file (self));
-  show_notes_in (self, self->included, self->included_file);
+  const char *file = NULL;
+  WgCodeView *view = NULL;
+  for (guint i = 0; (view = get_view (self, i, &file)) != NULL; i++)
+    show_notes_in (self, view, file);
 }
 
 static WgReport *
@@ -337,11 +415,14 @@ show_outcome (WgSourcePane *self)
   show_notes (self);
 
   WgLocation trouble = find_trouble (report, error);
-  if (trouble.line != 0 && trouble.file != get_main_file (self)) {
+  if (shows_folder (self)) {
+    if (!is_typing (self))
+      turn_to (self, trouble);
+  } else if (trouble.line != 0 && trouble.file != get_main_file (self)) {
     set_included_file (self, trouble.file);
     wg_code_view_reveal (self->included, trouble.line);
     /* Someone who is typing keeps their place. */
-    if (!gtk_widget_has_focus (GTK_WIDGET (self->source)))
+    if (!is_typing (self))
       turn_to (self, trouble);
   } else if (report != NULL && run != NULL) {
     gboolean is_still_included =
@@ -455,6 +536,95 @@ on_ptx_line_chosen (WgSourcePane *self, guint ptx_line)
     choose (self, location);
 }
 
+/* A folder's files */
+
+static void
+on_file_line_chosen (WgSourcePane *self, const WgLocation *location)
+{
+  if (!is_modified (get_editor (self)))
+    choose (self, *location);
+}
+
+static void
+on_file_added (WgSourcePane *self)
+{
+  show_notes (self);
+  tint_location (self, self->selected, WG_TINT_RELATED);
+  tint_location (self, self->current, WG_TINT_CURRENT);
+}
+
+static void
+on_file_modified (WgSourcePane *self, WgCodeView *view)
+{
+  g_object_set_data (G_OBJECT (view), MODIFIED_KEY, view);
+  wg_code_view_clear_notes (view);
+  wg_code_view_clear_tint (view, WG_TINT_CURRENT);
+  wg_code_view_clear_tint (view, WG_TINT_RELATED);
+  wg_program_session_note_change (self->program, !wg_file_tabs_are_unsaved (self->files));
+}
+
+static void
+on_unsaved_changed (WgSourcePane *self)
+{
+  if (wg_program_session_get_state (self->program)->is_stale && !wg_file_tabs_are_unsaved (self->files))
+    wg_program_session_note_change (self->program, TRUE);
+}
+
+static gboolean
+on_program_starting (WgSourcePane *self)
+{
+  if (!wg_file_tabs_save (self->files))
+    return TRUE;
+  for (guint i = 0; wg_file_tabs_get_view (self->files, i) != NULL; i++)
+    g_object_set_data (G_OBJECT (wg_file_tabs_get_view (self->files, i)), MODIFIED_KEY, NULL);
+  return FALSE;
+}
+
+static void
+set_shows_folder (WgSourcePane *self, gboolean is_folder)
+{
+  if (is_folder == shows_folder (self))
+    return;
+  set_included_file (self, NULL);
+  gtk_stack_page_set_visible (is_folder ? self->files_page : self->source_page, TRUE);
+  gtk_stack_set_visible_child_name (self->tabs, is_folder ? "files" : "source");
+  gtk_stack_page_set_visible (is_folder ? self->source_page : self->files_page, FALSE);
+}
+
+/* The view that shows @location now, or NULL. */
+static WgCodeView *
+go_to (WgSourcePane *self, WgLocation location)
+{
+  if (location.line == 0)
+    return NULL;
+  gtk_stack_set_visible_child_name (self->tabs, shows_folder (self) ? "files" : "source");
+  turn_to (self, location);
+
+  const char *file = NULL;
+  WgCodeView *view = NULL;
+  for (guint i = 0; (view = get_view (self, i, &file)) != NULL && file != location.file;)
+    i++;
+  if (view != NULL)
+    wg_code_view_reveal (view, location.line);
+  return view;
+}
+
+static void
+on_program_changed (WgSourcePane *self)
+{
+  const WgProgramSessionState *state = wg_program_session_get_state (self->program);
+  set_shows_folder (self, state->project != NULL);
+  wg_file_tabs_set_project (self->files, state->project);
+
+  gboolean has_result = (state->execution != NULL || state->error != NULL) && (!state->is_stale || state->project != NULL);
+  if (has_result == self->shows_program)
+    return;
+  self->shows_program = has_result;
+  show_notes (self);
+  if (has_result && !state->is_stale)
+    go_to (self, find_trouble (state->execution != NULL ? state->execution->host : NULL, state->error));
+}
+
 static void
 on_tab_changed (WgSourcePane *self)
 {
@@ -469,7 +639,7 @@ on_ptx_half_toggled (WgSourcePane *self)
   gboolean is_beside = gtk_widget_get_visible (self->ptx_half);
   GtkWidget *tab = gtk_stack_page_get_child (self->ptx_page);
   if (is_beside && is_open (self, "ptx"))
-    gtk_stack_set_visible_child_name (self->tabs, "source");
+    gtk_stack_set_visible_child_name (self->tabs, shows_folder (self) ? "files" : "source");
   gtk_stack_page_set_visible (self->ptx_page, !is_beside);
   wg_widget_move (gtk_widget_get_parent (GTK_WIDGET (self->ptx)), ADW_BIN (is_beside ? self->ptx_half : tab));
   on_tab_changed (self);
@@ -508,8 +678,28 @@ on_show (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
     wg_playback_set_page (playback, wg_playback_get_view (playback)->view->page);
   g_action_group_change_action_state (G_ACTION_GROUP (gtk_widget_get_root (GTK_WIDGET (self))), "show-source",
                                       g_variant_new_boolean (TRUE));
-  gtk_stack_set_visible_child_name (self->tabs, "source");
-  gtk_widget_grab_focus (GTK_WIDGET (self->source));
+  gtk_stack_set_visible_child_name (self->tabs, shows_folder (self) ? "files" : "source");
+  if (get_editor (self) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (get_editor (self)));
+}
+
+static void
+on_go_to (GSimpleAction *action, GVariant *place, void *data)
+{
+  const char *file = NULL;
+  guint32 line = 0;
+  g_variant_get (place, "(&su)", &file, &line);
+  on_show (action, NULL, data);
+  WgCodeView *view = go_to (data, wg_location_make (file, line));
+  if (view == NULL)
+    return;
+
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
+  GtkTextIter start;
+  gtk_text_buffer_get_iter_at_line (buffer, &start, (int32_t) MIN (line - 1, INT32_MAX));
+  gtk_text_buffer_place_cursor (buffer, &start);
+  wg_code_view_reveal (view, line);
+  gtk_widget_grab_focus (GTK_WIDGET (view));
 }
 
 static void
@@ -519,13 +709,15 @@ on_find (GSimpleAction *action, GVariant *parameter, void *data)
   gboolean is_in_included = is_open (self, "included") && gtk_widget_get_mapped (GTK_WIDGET (self));
   if (!is_in_included)
     on_show (action, parameter, self);
-  wg_search_bar_open (self->search_bar, GTK_SOURCE_VIEW (is_in_included ? self->included : self->source));
+  WgCodeView *view = is_in_included ? self->included : get_editor (self);
+  if (view != NULL)
+    wg_search_bar_open (self->search_bar, GTK_SOURCE_VIEW (view));
 }
 
 void
-wg_source_pane_start_editing (WgSourcePane *self)
+wg_source_pane_start_editing (WgSourcePane *self, WgProgramSession *program)
 {
-  static const GActionEntry entries[] = { { "show", on_show }, { "find", on_find } };
+  static const GActionEntry entries[] = { { "show", on_show }, { "find", on_find }, { "go-to", on_go_to, "(su)" } };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), "source",
@@ -534,7 +726,12 @@ wg_source_pane_start_editing (WgSourcePane *self)
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->source));
   wg_code_view_allow_editing (self->source, "cuda");
   g_signal_connect_object (buffer, "changed", G_CALLBACK (on_text_changed), self, G_CONNECT_SWAPPED);
-  wg_file_bar_attach (self->file_bar, WG_PANEL (self), buffer);
+  wg_file_bar_attach (self->file_bar, WG_PANEL (self), buffer, self->files);
+  wg_file_tabs_attach (self->files, wg_panel_get_document (self));
+  self->program = g_object_ref (program);
+  g_signal_connect_object (program, "changed", G_CALLBACK (on_program_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->files, "notify::unsaved", G_CALLBACK (on_unsaved_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (program, "starting", G_CALLBACK (on_program_starting), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (self)), "realize",
                            G_CALLBACK (on_window_realized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
@@ -545,6 +742,7 @@ wg_source_pane_finalize (GObject *object)
   WgSourcePane *self = WG_SOURCE_PANE (object);
   g_clear_pointer (&self->kernel, wg_kernel_unref);
   g_clear_pointer (&self->report, wg_report_unref);
+  g_clear_object (&self->program);
   G_OBJECT_CLASS (wg_source_pane_parent_class)->finalize (object);
 }
 
@@ -559,10 +757,14 @@ wg_source_pane_class_init (WgSourcePaneClass *class)
 
   g_type_ensure (WG_TYPE_CODE_VIEW);
   g_type_ensure (WG_TYPE_FILE_BAR);
+  g_type_ensure (WG_TYPE_FILE_TABS);
   g_type_ensure (WG_TYPE_SEARCH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/source-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, tabs);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, source);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, source_page);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, files);
+  gtk_widget_class_bind_template_child (widget_class, WgSourcePane, files_page);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, included);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, included_page);
   gtk_widget_class_bind_template_child (widget_class, WgSourcePane, ptx);
@@ -575,6 +777,9 @@ wg_source_pane_class_init (WgSourcePaneClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_source_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_included_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_ptx_line_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_file_added);
+  gtk_widget_class_bind_template_callback (widget_class, on_file_modified);
+  gtk_widget_class_bind_template_callback (widget_class, on_file_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_tab_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_ptx_half_toggled);
 }

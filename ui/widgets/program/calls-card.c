@@ -1,13 +1,12 @@
-/* A row for each call, with a bar for when it ran. The calls of a loop share a row. */
+/* The chart of the streams, and under it a row for each call. The calls of a loop share a row. */
 #include "ui/widgets/program/calls-card.h"
 
-#include "ui/widgets/common/compat.h"
+#include "ui/charts/streams.h"
+#include "ui/widgets/program/streams-card.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_ROWS 80
-#define BAR_HEIGHT 12
-#define LEAST_BAR_WIDTH 2.0
 #define NAME_CHARACTERS 36
 
 struct _WgCallsCard {
@@ -20,41 +19,22 @@ G_DEFINE_FINAL_TYPE (WgCallsCard, wg_calls_card, ADW_TYPE_BIN)
 
 typedef struct {
   WgRuntimeCall first;
-  GArray *spans; /* of WgSpan, as fractions of the whole run */
+  uint32_t count;
+  double gpu_ms; /* of them all */
+  WgTimeSource source; /* the least sure of theirs */
 } CallRow;
-
-static void
-draw_bars (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *user_data)
-{
-  const GArray *spans = user_data;
-  GdkRGBA colour = wg_compat_get_colour (GTK_WIDGET (area));
-  gdk_cairo_set_source_rgba (cr, &colour);
-  for (guint i = 0; i < spans->len; i++) {
-    WgSpan span = g_array_index (spans, WgSpan, i);
-    double room = width - LEAST_BAR_WIDTH;
-    cairo_rectangle (cr, span.start_ms * room, (height - BAR_HEIGHT) / 2.0,
-                     MAX ((span.end_ms - span.start_ms) * room, LEAST_BAR_WIDTH), BAR_HEIGHT);
-  }
-  cairo_fill (cr);
-  colour.alpha *= 0.2F;
-  gdk_cairo_set_source_rgba (cr, &colour);
-  cairo_rectangle (cr, 0, height / 2.0, width, 1);
-  cairo_fill (cr);
-}
 
 static gboolean
 is_alike (const WgRuntimeCall *a, const WgRuntimeCall *b)
 {
   return a->name == b->name && wg_location_equal (a->location, b->location) && a->bytes == b->bytes &&
-         a->failure == b->failure;
+         a->failure == b->failure && a->placement.task == b->placement.task;
 }
 
 static GArray *
 list_rows (const GArray *calls)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (CallRow));
-  double start_ms = g_array_index (calls, WgRuntimeCall, 0).start_ms;
-  double length_ms = MAX (g_array_index (calls, WgRuntimeCall, calls->len - 1).end_ms - start_ms, 1e-3);
   for (guint i = 0; i < calls->len; i++) {
     const WgRuntimeCall *call = &g_array_index (calls, WgRuntimeCall, i);
     guint row = 0;
@@ -63,9 +43,11 @@ list_rows (const GArray *calls)
     if (row == MAX_ROWS)
       continue;
     if (row == rows->len)
-      g_array_append_vals (rows, &(CallRow){ *call, g_array_new (FALSE, FALSE, sizeof (WgSpan)) }, 1);
-    WgSpan span = { (call->start_ms - start_ms) / length_ms, (call->end_ms - start_ms) / length_ms };
-    g_array_append_val (g_array_index (rows, CallRow, row).spans, span);
+      g_array_append_vals (rows, &(CallRow){ *call, .source = WG_TIME_MEASURED }, 1);
+    CallRow *alike = &g_array_index (rows, CallRow, row);
+    alike->count++;
+    alike->gpu_ms += call->placement.gpu.end_ms - call->placement.gpu.start_ms;
+    alike->source = MIN (alike->source, call->placement.source);
   }
   return rows;
 }
@@ -78,28 +60,24 @@ new_label (const char *text, const char *css_class)
   return label;
 }
 
-/* Takes the row's spans. */
 static void
 add_row (GtkGrid *grid, int position, const CallRow *row, const char *main_file)
 {
   const WgRuntimeCall *call = &row->first;
   const char *css_class = call->failure != NULL ? "error" : call->launch != WG_NO_LAUNCH ? "accent" : "call";
   const char *line = call->location.line != 0 ? wg_location_describe (call->location, main_file) : "";
-  g_autofree char *count = row->spans->len == 1 ? g_strdup ("") : g_strdup_printf ("× %u", row->spans->len);
+  g_autofree char *count = row->count == 1 ? g_strdup ("") : g_strdup_printf ("× %u", row->count);
   g_autofree char *size = call->bytes == 0 ? g_strdup (call->launch != WG_NO_LAUNCH ? _ ("kernel") : "")
                                            : g_format_size (call->bytes);
   GtkWidget *name = new_label (call->name, css_class);
   g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", NAME_CHARACTERS, NULL);
-  GtkWidget *bars = g_object_new (GTK_TYPE_DRAWING_AREA, "hexpand", TRUE, "accessible-role",
-                                  GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-  gtk_widget_add_css_class (bars, css_class);
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (bars), draw_bars, row->spans,
-                                  (GDestroyNotify) g_array_unref);
+  gboolean is_work = call->placement.task != WG_TASK_NONE && call->placement.task != WG_TASK_EVENT;
+  g_autofree char *time = is_work ? wg_streams_chart_format_length (row->gpu_ms, row->source) : g_strdup ("");
 
   GtkWidget *cells[] = { new_label (line, "dim-label"), name, new_label (count, "numeric"),
                          call->failure != NULL ? new_label (call->failure, "error")
                                                : new_label (size, "dim-label"),
-                         bars };
+                         new_label (time, "numeric") };
   for (size_t i = 0; i < G_N_ELEMENTS (cells); i++)
     gtk_grid_attach (grid, cells[i], (int) i, position, 1, 1);
 }
@@ -107,14 +85,13 @@ add_row (GtkGrid *grid, int position, const CallRow *row, const char *main_file)
 static GtkWidget *
 new_grid (const WgExecution *execution)
 {
-  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 3, "margin-start", 24,
-                                "margin-end", 24, "margin-top", 12, "margin-bottom", 12, NULL);
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 3, NULL);
   g_autoptr (GArray) rows = list_rows (execution->calls);
   gboolean is_cut = rows->len == MAX_ROWS || execution->n_calls > execution->calls->len;
   GtkWidget *remark = new_label (
-      _ ("In order, from left to right. A bar is as long as the call took under Warpglass, which is no GPU time."),
+      _ ("Each row has the time that all its calls take on the GPU."),
       "dim-label");
-  gtk_label_set_wrap (GTK_LABEL (remark), TRUE);
+  g_object_set (remark, "wrap", TRUE, "margin-bottom", 6, NULL);
   gtk_grid_attach (
       grid, new_label (is_cut ? _ ("The program’s first calls") : _ ("The program’s calls"), "heading"), 0, 0,
       5, 1);
@@ -124,6 +101,19 @@ new_grid (const WgExecution *execution)
   return GTK_WIDGET (grid);
 }
 
+static GtkWidget *
+new_content (WgProgramSession *session, const WgExecution *execution)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 18, "margin-start",
+                              24, "margin-end", 24, "margin-top", 6, "margin-bottom", 12, NULL);
+  GtkWidget *grid = new_grid (execution);
+  if (wg_streams_chart_get_extent (execution).end_ms > 0)
+    gtk_box_append (box, wg_streams_card_new (session));
+  gtk_widget_set_halign (grid, GTK_ALIGN_START);
+  gtk_box_append (box, grid);
+  return GTK_WIDGET (box);
+}
+
 static void
 update (WgCallsCard *self)
 {
@@ -131,7 +121,7 @@ update (WgCallsCard *self)
   if (execution == NULL)
     adw_bin_set_child (ADW_BIN (self), NULL);
   else if (adw_bin_get_child (ADW_BIN (self)) == NULL && execution->calls->len > 0)
-    adw_bin_set_child (ADW_BIN (self), new_grid (execution));
+    adw_bin_set_child (ADW_BIN (self), new_content (self->session, execution));
 }
 
 void

@@ -1,8 +1,12 @@
-/* A program's arguments, input and output, the question before its first run, and the choice of a launch. */
+/* A program's arguments, input and output, the question before its first run, and the choice of a program and a launch. */
 #include "ui/widgets/program/program-bar.h"
 
+#include "gpu/model/estimate.h"
+#include "gpu/programs/building/project-build.h"
 #include "ui/base/names.h"
+#include "ui/charts/streams.h"
 #include "ui/widgets/common/widget.h"
+#include "ui/widgets/program/output-links.h"
 
 #include <glib/gi18n.h>
 
@@ -12,6 +16,7 @@
 struct _WgProgramBar {
   AdwBin parent_instance;
 
+  GtkDropDown *programs;
   GtkEditable *arguments;
   GtkTextBuffer *input;
   GtkWidget *run_button;
@@ -24,6 +29,7 @@ struct _WgProgramBar {
   GtkToggleButton *output_button;
   GtkWidget *question;
   GtkLabel *question_text;
+  GtkWidget *offer;
   GtkTextView *output;
 
   WgProgramSession *session;
@@ -47,6 +53,25 @@ append_output (WgProgramBar *self, const char *text, const char *tag)
   gtk_text_view_scroll_mark_onscreen (self->output, gtk_text_buffer_get_insert (buffer));
 }
 
+static int32_t
+count_lines (WgProgramBar *self)
+{
+  return gtk_text_buffer_get_line_count (gtk_text_view_get_buffer (self->output));
+}
+
+/* The compilers' messages lead to their lines. */
+static void
+link_messages (WgProgramBar *self, const WgProject *project)
+{
+  g_autofree char *text = NULL;
+  g_object_get (gtk_text_view_get_buffer (self->output), "text", &text, NULL);
+  g_auto (GStrv) lines = g_regex_split_simple ("\r\n|[\r\n\u2029]", text, 0, 0);
+  for (int32_t i = 0; lines[i] != NULL; i++) {
+    if (strstr (lines[i], "error") != NULL || strstr (lines[i], "warning") != NULL || strstr (lines[i], "CMake ") != NULL)
+      wg_output_links_add (self->output, i, wg_project_locate_message (project, lines[i]));
+  }
+}
+
 static void
 on_printed (WgProgramBar *self, const char *text)
 {
@@ -65,15 +90,18 @@ describe_finding (const WgFinding *finding, const char *line)
 
 /* Advice about speed is left to the launch's own page. */
 static void
-append_findings (WgProgramBar *self, const WgReport *report, GHashTable *seen)
+append_findings (WgProgramBar *self, const WgReport *report, const char *main_file, GHashTable *seen)
 {
   for (guint i = 0; i < report->findings->len; i++) {
     const WgFinding *finding = &g_array_index (report->findings, WgFinding, i);
-    const char *line = wg_location_format_line (finding->locations[0], report->file_name);
+    const char *line = wg_location_format_line (finding->locations[0], main_file);
     g_autofree char *text = describe_finding (finding, line);
     if (finding->kind < WG_FINDING_UNCOALESCED &&
         g_hash_table_add (seen, g_strdup_printf ("%u %s %u", finding->kind, line, finding->array)))
+    {
       append_output (self, text, wg_finding_kind_is_error (finding->kind) ? "mistake" : "note");
+      wg_output_links_add (self->output, count_lines (self) - 1, finding->locations[0]);
+    }
   }
 }
 
@@ -90,12 +118,21 @@ static char *
 describe_group (const WgLaunchGroup *group)
 {
   g_autofree char *description = wg_launch_group_describe (group);
-  return g_strconcat (wg_report_has_errors (group->report) ? "⚠ " : "", description, NULL);
+  const WgReport *report = group->report;
+  if (wg_report_has_errors (report))
+    return g_strconcat ("⚠ ", description, NULL);
+  g_autofree char *time = report->timing != NULL     ? wg_streams_chart_format_length (report->timing->median_ms, WG_TIME_MEASURED)
+                          : report->estimate != NULL ? wg_streams_chart_format_length (report->estimate->ms, WG_TIME_ESTIMATED)
+                                                     : NULL;
+  return g_strjoin (" · ", description, time, NULL);
 }
 
 static void
-show_execution (WgProgramBar *self, const WgExecution *execution)
+show_execution (WgProgramBar *self, const WgProgramSessionState *state)
 {
+  const WgExecution *execution = state->execution;
+  /* In a folder, each line is named with its file. */
+  const char *main_file = state->project != NULL ? "" : execution->host->file_name;
   g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("Choose a Launch"), NULL });
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < execution->notes->len; i++)
@@ -106,31 +143,95 @@ show_execution (WgProgramBar *self, const WgExecution *execution)
   }
   if (execution->launches->len == 0)
     append_output (self, _ ("It launched no kernel."), "note");
-  append_findings (self, execution->host, seen);
+  append_findings (self, execution->host, main_file, seen);
   for (guint i = 0; i < execution->launches->len; i++) {
     const WgLaunchGroup *group = execution->launches->pdata[i];
     gtk_string_list_take (names, describe_group (group));
-    append_findings (self, group->report, seen);
+    append_findings (self, group->report, main_file, seen);
   }
   append_failure (self, execution->error);
   gtk_drop_down_set_model (self->launches, G_LIST_MODEL (names));
 }
 
+static gboolean
+needs_choice (const WgProgramSessionState *state)
+{
+  return state->programs != NULL && state->program == NULL && state->error == NULL && !state->is_running;
+}
+
 static void
 update_output (WgProgramBar *self, const WgProgramSessionState *state)
 {
-  gboolean has_result = state->execution != NULL || state->error != NULL;
+  gboolean has_result = state->execution != NULL || state->error != NULL || needs_choice (state);
   if (!has_result && (self->shows_result || state->is_running != self->was_running)) {
-    gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->output), "", 0);
+    wg_output_links_clear (self->output);
     gtk_toggle_button_set_active (self->output_button, state->is_running);
   } else if (has_result && !self->shows_result) {
     if (state->execution != NULL)
-      show_execution (self, state->execution);
+      show_execution (self, state);
     append_failure (self, state->error);
+    if (needs_choice (state))
+      append_output (self, _ ("The folder has several programs. Choose the one to run."), "note");
+    if (state->project != NULL)
+      link_messages (self, state->project);
     gtk_toggle_button_set_active (self->output_button, TRUE);
   }
   self->shows_result = has_result;
   self->was_running = state->is_running;
+}
+
+static char *
+format_question (const WgProgramSessionState *state)
+{
+  g_autofree char *name = wg_names_show_file (state->file);
+  if (state->project == NULL)
+    return g_strdup_printf (
+        _ ("Run “%s”? It is a program like any other on this computer, and can read, change and delete your files. Run it only if you trust it."),
+        name);
+
+  const char *const questions[] = {
+    [WG_PROJECT_MAKE] = _ ("Build “%s” with its Makefile, and run it?"),
+    [WG_PROJECT_CMAKE] = _ ("Build “%s” with its CMakeLists.txt, and run it?"),
+    [WG_PROJECT_SOURCES] = _ ("Build the sources in “%s” with nvcc, and run them?"),
+  };
+  g_autofree char *question = g_strdup_printf (questions[state->project->kind], name);
+  return g_strjoin (" ", question,
+                    _ ("The build and the program can read, change and delete your files. Go on only if you trust them."), NULL);
+}
+
+/* By its name alone, unless another has that too. */
+static char *
+name_program (char *const *programs, const char *path)
+{
+  const char *name = strrchr (path, '/');
+  size_t shared_bytes = (size_t) (name - path);
+  gboolean has_namesake = FALSE;
+  for (char *const *other = programs; *other != NULL; other++) {
+    has_namesake |= *other != path && g_str_has_suffix (*other, name);
+    while (shared_bytes > 0 && (path[shared_bytes] != '/' || strncmp (*other, path, shared_bytes + 1) != 0))
+      shared_bytes--;
+  }
+  return g_filename_display_name ((has_namesake ? path + shared_bytes : name) + 1);
+}
+
+/* The list can change only with a build, and is hidden during one. */
+static void
+update_programs (WgProgramBar *self, const WgProgramSessionState *state)
+{
+  gboolean has_choice = state->programs != NULL && state->programs[1] != NULL && !state->is_running;
+  gboolean appears = has_choice && !gtk_widget_get_visible (GTK_WIDGET (self->programs));
+  gtk_widget_set_visible (GTK_WIDGET (self->programs), has_choice);
+  if (!appears)
+    return;
+
+  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("Choose a Program"), NULL });
+  guint selected = 0;
+  for (guint i = 0; state->programs[i] != NULL; i++) {
+    gtk_string_list_take (names, name_program (state->programs, state->programs[i]));
+    selected = g_strcmp0 (state->programs[i], state->program) == 0 ? i + 1 : selected;
+  }
+  gtk_drop_down_set_model (self->programs, G_LIST_MODEL (names));
+  gtk_drop_down_set_selected (self->programs, selected);
 }
 
 static void
@@ -138,14 +239,12 @@ update_question (WgProgramBar *self, const WgProgramSessionState *state)
 {
   gboolean appears = state->is_asking && !gtk_widget_get_visible (self->question);
   gtk_widget_set_visible (self->question, state->is_asking);
-  if (!appears)
+  if (!state->is_asking)
     return;
-  g_autofree char *name = wg_names_show_file (state->file);
-  g_autofree char *text = g_strdup_printf (
-      _ ("Run “%s”? It is a program like any other on this computer, and can read, change and delete your files. Run it only if you trust it."),
-      name);
-  gtk_label_set_text (self->question_text, text);
-  gtk_widget_child_focus (self->question, GTK_DIR_TAB_FORWARD);
+  g_autofree char *text = format_question (state);
+  wg_widget_update_label (self->question_text, text);
+  if (appears)
+    gtk_widget_child_focus (self->question, GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -153,9 +252,10 @@ update (WgProgramBar *self)
 {
   const WgProgramSessionState *state = wg_program_session_get_state (self->session);
   uint32_t chosen = wg_program_session_get_chosen (self->session);
-  gboolean has_launches = state->execution != NULL && state->execution->launches->len > 0 && !state->is_stale;
+  gboolean has_launches = state->execution != NULL && state->execution->launches->len > 0 && (!state->is_stale || state->project != NULL);
   self->is_updating = TRUE;
   update_output (self, state);
+  update_programs (self, state);
   gtk_drop_down_set_selected (self->launches, chosen == WG_NO_LAUNCH ? 0 : chosen + 1);
   self->is_updating = FALSE;
 
@@ -165,6 +265,7 @@ update (WgProgramBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self->progress), state->is_running);
   gtk_widget_set_visible (GTK_WIDGET (self->launches), has_launches);
   gtk_widget_set_visible (self->shapes_button, chosen != WG_NO_LAUNCH);
+  gtk_widget_set_visible (self->offer, state->offers_build && !state->is_running);
   update_question (self, state);
   if (!state->is_running)
     return;
@@ -189,6 +290,14 @@ on_launch_chosen (WgProgramBar *self)
   if (position > 0)
     wg_program_session_choose (self->session, position - 1);
   update (self);
+}
+
+static void
+on_program_chosen (WgProgramBar *self)
+{
+  guint position = gtk_drop_down_get_selected (self->programs);
+  if (!self->is_updating && position != GTK_INVALID_LIST_POSITION && position > 0)
+    wg_program_session_choose_program (self->session, position - 1);
 }
 
 static void
@@ -274,6 +383,8 @@ wg_program_bar_class_init (WgProgramBarClass *class)
     gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/program-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WgProgramBar, programs);
+  gtk_widget_class_bind_template_child (widget_class, WgProgramBar, offer);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, arguments);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, input);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, run_button);
@@ -289,6 +400,7 @@ wg_program_bar_class_init (WgProgramBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, output);
   gtk_widget_class_bind_template_callback (widget_class, on_inputs_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_arguments_entered);
+  gtk_widget_class_bind_template_callback (widget_class, on_program_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_launch_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_shapes_shown);
 }
@@ -298,6 +410,7 @@ wg_program_bar_init (WgProgramBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->output);
+  wg_output_links_attach (self->output);
   gtk_text_buffer_set_enable_undo (buffer, FALSE);
   gtk_text_buffer_create_tag (buffer, "note", "family", "sans-serif", "style", PANGO_STYLE_ITALIC, NULL);
   gtk_text_buffer_create_tag (buffer, "mistake", "weight", PANGO_WEIGHT_BOLD, NULL);

@@ -1,0 +1,135 @@
+/* Follows the names that device code uses, and blanks the declarations that they do not lead to. */
+#include "gpu/compile/device-only.h"
+
+#include "gpu/base/cxx-text.h"
+#include "gpu/base/text.h"
+#include "gpu/compile/outline.h"
+
+/* Sets of the names in the code that stays. */
+typedef struct {
+  GHashTable *words;
+  GHashTable *functions; /* that it calls */
+  GHashTable *methods;
+  GHashTable *declared; /* for the GPU */
+} Uses;
+
+static void
+note_uses (const Uses *uses, const char *code)
+{
+  char before = ' ';
+  for (size_t length = 0; *code != '\0'; code += MAX (length, 1)) {
+    length = strspn (code, WG_NAME_CHARACTERS);
+    const char *after = code + length + strspn (code + length, " ");
+    if (length > 0)
+      g_hash_table_add (uses->words, g_strndup (code, length));
+    if (length > 0 && *after == '(' && before != ':')
+      g_hash_table_add (before == '.' ? uses->methods : uses->functions, g_strndup (code, length));
+    if (!g_ascii_isspace (*code))
+      before = g_str_has_prefix (code, "->") || (before == '.' && *code == '>') ? '.' : *code;
+  }
+}
+
+static gboolean
+has_name_in (const WgPiece *piece, GHashTable *names)
+{
+  for (char **name = piece->names; *name != NULL; name++) {
+    if (g_hash_table_contains (names, *name))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* A host function that a kernel calls stays, so that the compiler can say that it lacks __device__. */
+static gboolean
+is_needed (const WgPiece *piece, const Uses *uses)
+{
+  switch (piece->kind) {
+  case WG_PIECE_DEVICE:
+    return TRUE;
+  case WG_PIECE_SHARED:
+  case WG_PIECE_MACRO:
+    return piece->names[0] == NULL || has_name_in (piece, uses->words);
+  case WG_PIECE_HOST_FUNCTION:
+    return has_name_in (piece, uses->functions) && !has_name_in (piece, uses->declared) &&
+           !g_str_equal (piece->names[0], "operator");
+  case WG_PIECE_HOST_METHOD:
+    return has_name_in (piece, uses->methods) && !has_name_in (piece, uses->declared);
+  default:
+    return FALSE;
+  }
+}
+
+static GHashTable *
+new_name_set (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static void
+remove_needed (GPtrArray *pieces, const char *wanted)
+{
+  g_autoptr (GHashTable) words = new_name_set ();
+  g_autoptr (GHashTable) functions = new_name_set ();
+  g_autoptr (GHashTable) methods = new_name_set ();
+  g_autoptr (GHashTable) declared = new_name_set ();
+  const Uses uses = { words, functions, methods, declared };
+  note_uses (&uses, wanted);
+  for (guint i = 0; i < pieces->len; i++) {
+    const WgPiece *piece = pieces->pdata[i];
+    if (piece->kind == WG_PIECE_DEVICE && piece->names[0] != NULL)
+      g_hash_table_add (declared, g_strdup (piece->names[0]));
+  }
+
+  for (guint n_before = 0; n_before != pieces->len;) {
+    n_before = pieces->len;
+    for (guint i = pieces->len; i-- > 0;) {
+      const WgPiece *piece = pieces->pdata[i];
+      if (!is_needed (piece, &uses))
+        continue;
+      if (piece->kind != WG_PIECE_HOST_METHOD)
+        note_uses (&uses, piece->code);
+      g_ptr_array_remove_index (pieces, i);
+    }
+  }
+}
+
+static gboolean
+is_pragma (const char *directive)
+{
+  return g_str_has_prefix (directive + 1 + strspn (directive + 1, " \t"), "pragma");
+}
+
+/* Its directives stay, since an #if may end outside it and a #define holds for the rest of the file. */
+static void
+blank_piece (const WgPiece *piece)
+{
+  gboolean is_in_directive = FALSE;
+  for (char *token = piece->place; token < piece->place + piece->length;) {
+    size_t length = wg_cxx_measure_token (token);
+    if (*token == '#' && !is_in_directive)
+      is_in_directive = !is_pragma (token);
+    else if (*token == '\n' && token[-1] != '\\')
+      is_in_directive = FALSE;
+    for (size_t i = 0; i < length && !is_in_directive; i++)
+      token[i] = token[i] == '\n' ? '\n' : ' ';
+    token += length;
+  }
+}
+
+gboolean
+wg_keep_only_device_code (char *const *texts, const char *wanted)
+{
+  g_autoptr (GPtrArray) pieces = wg_outline_read (texts);
+  remove_needed (pieces, wanted);
+
+  gboolean has_host_code = FALSE;
+  for (guint i = 0; i < pieces->len; i++) {
+    WgPieceKind kind = ((const WgPiece *) pieces->pdata[i])->kind;
+    has_host_code |= kind == WG_PIECE_HOST_FUNCTION || kind == WG_PIECE_HOST_METHOD;
+  }
+  for (guint i = 0; has_host_code && i < pieces->len; i++) {
+    if (((const WgPiece *) pieces->pdata[i])->kind != WG_PIECE_MACRO)
+      blank_piece (pieces->pdata[i]);
+  }
+  return has_host_code;
+}

@@ -1,0 +1,9 @@
+/* Leaves of a kernel's files only what is for the GPU, since NVRTC refuses host code. */
+#pragma once
+
+#include <glib.h>
+
+/* Overwrites with spaces the host's functions in the NULL-terminated @texts, and what only those use. Lines
+ * keep their numbers. What @wanted names stays. FALSE if there is no such function; nothing has changed then.
+ */
+gboolean wg_keep_only_device_code (char *const *texts, const char *wanted);

@@ -1,0 +1,6 @@
+#pragma once
+
+__device__ inline void multiply(float *value, float factor)
+{
+    *value *= factor;
+}
