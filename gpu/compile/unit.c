@@ -103,7 +103,9 @@ find_beside (GFile *file, const char *name)
 static GFile *
 find_in_usual_folders (GFile *kernel, const char *name)
 {
-  static const char *const folders[] = { ".", "include", "inc", "common", "../include", "../inc", "../common" };
+  static const char *const folders[] = {
+    ".", "include", "inc", "common", "../include", "../inc", "../common"
+  };
   GFile *header = NULL;
   for (size_t i = 0; i < (wg_file_is_internal (kernel) ? 1 : G_N_ELEMENTS (folders)) && header == NULL; i++) {
     g_autofree char *path = g_build_filename (folders[i], name, NULL);
@@ -238,8 +240,9 @@ make_includes_optional (WgUnit *self)
   GHashTableIter headers;
   g_hash_table_iter_init (&headers, old_headers);
   for (void *name = NULL, *text = NULL; g_hash_table_iter_next (&headers, &name, &text);)
-    g_hash_table_insert (self->headers, g_strdup (name),
-                         g_regex_replace_eval (include, text, -1, 0, 0, make_include_optional, self->headers, NULL));
+    g_hash_table_insert (
+        self->headers, g_strdup (name),
+        g_regex_replace_eval (include, text, -1, 0, 0, make_include_optional, self->headers, NULL));
 }
 
 WgUnit *

@@ -150,9 +150,10 @@ void
 wg_server_place_call (WgServer *self, WgRuntimeCall *call)
 {
   const Stream *stream = self->streams->latest;
-  const WgLaunchGroup *group = call->launch == WG_NO_LAUNCH ? NULL : self->execution->launches->pdata[call->launch];
+  const WgLaunchGroup *group =
+      call->launch == WG_NO_LAUNCH ? NULL : self->execution->launches->pdata[call->launch];
   wg_call_planner_place (self->streams->planner, call, stream != NULL ? &stream->order : NULL,
-                     group != NULL ? group->report : NULL, self->device);
+                         group != NULL ? group->report : NULL, self->device);
 }
 
 void

@@ -52,6 +52,7 @@ test_it_runs_only_once_allowed (void)
   g_object_set (driver_find (window, "WgTimingPage"), "kind", "timeline", NULL);
   driver_wait_ms (200);
   g_assert_true (driver_shows (driver_find (window, "WgCallsCard"), "cudaMemcpy"));
+  g_assert_true (driver_shows (driver_find (window, "WgStreamsCard"), "All times are estimates."));
   driver_close (window);
 }
 

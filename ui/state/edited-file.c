@@ -226,7 +226,9 @@ static void
 add_to_recent_files (GFile *file)
 {
   g_autofree char *uri = g_file_get_uri (file);
-  GtkRecentData data = { .mime_type = wg_file_is_folder (file) ? "inode/directory" : "text/x-cuda", .app_name = WG_APP_ID, .app_exec = "warpglass %f" };
+  GtkRecentData data = { .mime_type = wg_file_is_folder (file) ? "inode/directory" : "text/x-cuda",
+                         .app_name = WG_APP_ID,
+                         .app_exec = "warpglass %f" };
 
   /* GTK 4.8 does not make the list's folder, which a new account lacks. */
   g_mkdir_with_parents (g_get_user_data_dir (), S_IRWXU);

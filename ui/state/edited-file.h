@@ -14,7 +14,8 @@
 G_DECLARE_FINAL_TYPE (WgEditedFile, wg_edited_file, WG, EDITED_FILE, GObject)
 
 WgEditedFile *wg_edited_file_new (WgDocument *document, GtkTextBuffer *buffer);
-/* For a file of a folder, since the folder is listed there instead. Call it before the document has a file. */
+/* For a file of a folder, since the folder is listed there instead. Call it before the document has a file.
+ */
 void wg_edited_file_keep_out_of_recent_files (WgEditedFile *self);
 
 /* NULL until the document has one. */

@@ -23,7 +23,7 @@ struct _WgProgramSession {
   char *arguments;
   char *input;
 
-  char *ran_source;  /* of the latest run, or NULL */
+  char *ran_source;    /* of the latest run, or NULL */
   WgProgramTask *task; /* NULL unless it is running */
   guint look_source;
 };
@@ -148,7 +148,8 @@ start (WgProgramSession *self)
     wg_run_controller_stop (self->runs);
   }
 
-  WgProgramRequest request = { &setup, self->state.project, self->state.program, (const char *const *) words, self->input };
+  WgProgramRequest request = { &setup, self->state.project, self->state.program, (const char *const *) words,
+                               self->input };
   self->task = wg_program_task_start (&request, on_ended, g_object_ref (self));
   self->state.is_running = TRUE;
   take_news (self, FALSE);
@@ -235,7 +236,8 @@ get_group (WgProgramSession *self, uint32_t launch)
   return execution == NULL || launch >= execution->launches->len ? NULL : execution->launches->pdata[launch];
 }
 
-/* A folder's launches can still be looked at after an edit, since they carry the text that they were built from. */
+/* A folder's launches can still be looked at after an edit, since they carry the text that they were built
+ * from. */
 static gboolean
 has_launches (WgProgramSession *self)
 {
@@ -246,9 +248,8 @@ uint32_t
 wg_program_session_get_chosen (WgProgramSession *self)
 {
   const WgLaunch *shown =
-      !has_launches (self)
-          ? NULL
-          : wg_setup_get_captured (wg_document_get_setup (self->document), self->ran_source);
+      !has_launches (self) ? NULL
+                           : wg_setup_get_captured (wg_document_get_setup (self->document), self->ran_source);
   for (uint32_t i = 0; shown != NULL && get_group (self, i) != NULL; i++) {
     if (get_group (self, i)->launch == shown)
       return i;
@@ -347,8 +348,8 @@ wg_program_session_class_init (WgProgramSessionClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = wg_program_session_finalize;
   wg_object_add_signal (class, "changed", G_TYPE_NONE);
-  g_signal_new ("starting", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, g_signal_accumulator_true_handled,
-                NULL, NULL, G_TYPE_BOOLEAN, 0);
+  g_signal_new ("starting", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0,
+                g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 0);
   wg_object_add_signal (class, "printed", G_TYPE_STRING);
 }
 

@@ -18,17 +18,17 @@ typedef struct {
   GFile *file;         /* the document's, or NULL */
   gboolean is_program; /* the open file is one, or is a folder */
   WgProject *project;  /* NULL unless it is a folder */
-  GStrv programs; /* the paths of those that the folder has, once that is known; or NULL */
-  char *program; /* the one of them to run; NULL while the user has yet to choose */
+  GStrv programs;      /* the paths of those that the folder has, once that is known; or NULL */
+  char *program;       /* the one of them to run; NULL while the user has yet to choose */
   gboolean is_asking;  /* whether it may be run */
   gboolean is_running;
   gboolean is_stale;      /* a source has changed since it ran */
-  gboolean offers_build; /* and that change, in a folder, is on disk */
+  gboolean offers_build;  /* and that change, in a folder, is on disk */
   char *progress;         /* in words, while it runs */
   double fraction;        /* negative if unknown */
   WgExecution *execution; /* these two may be NULL */
   GError *error;          /* why there is none */
-  char *failed_test; /* the line in which the program says that it has failed; or NULL */
+  char *failed_test;      /* the line in which the program says that it has failed; or NULL */
   gboolean is_output_cut; /* so such a line may have been lost */
 } WgProgramSessionState;
 

@@ -103,8 +103,8 @@ build_folder (WgProgramTask *self, const WgJobOptions *job)
   WgProgramOutcome *outcome = &self->outcome;
   g_auto (WgEngineChoice) choice = { 0 };
   if (wg_engine_choice_init (&choice, job, &outcome->error))
-    outcome->programs = wg_project_build (self->project, choice.device->compute_capability, on_build_line, self,
-                                          self->cancellable, &outcome->error);
+    outcome->programs = wg_project_build (self->project, choice.device->compute_capability, on_build_line,
+                                          self, self->cancellable, &outcome->error);
   for (char **path = outcome->programs; path != NULL && *path != NULL; path++) {
     if (outcome->programs[1] == NULL || g_strcmp0 (*path, self->wanted_program) == 0)
       outcome->program = g_strdup (*path);

@@ -30,7 +30,8 @@ typedef struct {
 /* @ended is always called, on the main thread. The task goes when that returns, and with it all that has
  * been left in the outcome. */
 WgProgramTask *wg_program_task_start (const WgProgramRequest *request,
-                                      void (*ended) (WgProgramTask *task, WgProgramOutcome *outcome, void *user_data),
+                                      void (*ended) (WgProgramTask *task, WgProgramOutcome *outcome,
+                                                     void *user_data),
                                       void *user_data);
 /* A program that is stopped still has an execution. */
 void wg_program_task_stop (WgProgramTask *self);

@@ -50,7 +50,8 @@ judge_execution (const WgProgramSessionState *state)
     return make (WG_VERDICT_MISTAKES, _ ("The program reports a failure"),
                  g_strdup_printf (_ ("The program ended with status %d."), execution->status));
   if (wg_execution_has_errors (execution))
-    return make (WG_VERDICT_MISTAKES, _ ("The program has mistakes"), g_strdup (_ ("Its output lists them.")));
+    return make (WG_VERDICT_MISTAKES, _ ("The program has mistakes"),
+                 g_strdup (_ ("Its output lists them.")));
   if (execution->error != NULL)
     return judge_error (execution->error);
   if (state->is_output_cut)

@@ -16,7 +16,8 @@ judge_launch (const WgReport *report, const WgVerdict *program)
   g_autofree char *own = g_strdup_printf (_ ("This launch: %s."), launch.title);
   wg_verdict_clear (&launch);
   return (WgVerdict){ program->kind, g_strdup (program->title),
-                      program->detail != NULL ? g_strjoin ("\n", program->detail, own, NULL) : g_strdup (own) };
+                      program->detail != NULL ? g_strjoin ("\n", program->detail, own, NULL)
+                                              : g_strdup (own) };
 }
 
 WgVerdict
@@ -26,7 +27,8 @@ wg_verdict_make (WgRunController *runs)
   const WgReport *report = wg_run_controller_get_fresh_report (runs);
 
   if (status->needs_program_run && status->program.title != NULL)
-    return (WgVerdict){ status->program.kind, g_strdup (status->program.title), g_strdup (status->program.detail) };
+    return (WgVerdict){ status->program.kind, g_strdup (status->program.title),
+                        g_strdup (status->program.detail) };
   if (status->needs_program_run || status->needs_header)
     return (WgVerdict){ WG_VERDICT_PENDING, g_strdup (_ ("No launch to check yet")) };
   if (g_error_matches (status->error, WG_ERROR, WG_ERROR_UNFINISHED))

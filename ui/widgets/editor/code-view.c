@@ -118,7 +118,8 @@ scroll_to_revealed (WgCodeView *self, gboolean is_measured)
   gtk_text_buffer_get_iter_at_mark (buffer_of (self), &start, self->revealed);
   gtk_text_buffer_get_iter_at_mark (buffer_of (self), &cursor, gtk_text_buffer_get_insert (buffer_of (self)));
   gboolean is_typing_elsewhere = gtk_text_view_get_editable (GTK_TEXT_VIEW (self)) &&
-                                 gtk_widget_is_focus (GTK_WIDGET (self)) && !gtk_text_iter_equal (&start, &cursor);
+                                 gtk_widget_is_focus (GTK_WIDGET (self)) &&
+                                 !gtk_text_iter_equal (&start, &cursor);
   /* A tab that has never been shown has no height yet, and would put the line at its very top. */
   if (is_typing_elsewhere || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
     return;

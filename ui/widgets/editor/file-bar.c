@@ -169,7 +169,8 @@ on_conflict_answered (void *data, const char *answer)
 }
 
 void
-wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file, void (*answered) (void *parent, const char *answer))
+wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file,
+                                void (*answered) (void *parent, const char *answer))
 {
   g_autofree char *name = wg_names_show_file (file);
   g_autofree char *body = g_strdup_printf (
@@ -184,7 +185,8 @@ wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file, void (*answered)
 static void
 on_conflicted (WgFileBar *self)
 {
-  wg_file_bar_ask_about_conflict (GTK_WIDGET (self), wg_edited_file_get_file (self->file), on_conflict_answered);
+  wg_file_bar_ask_about_conflict (GTK_WIDGET (self), wg_edited_file_get_file (self->file),
+                                  on_conflict_answered);
 }
 
 static void

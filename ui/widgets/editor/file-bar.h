@@ -16,4 +16,5 @@ G_DECLARE_FINAL_TYPE (WgFileBar, wg_file_bar, WG, FILE_BAR, GtkBox)
 void wg_file_bar_attach (WgFileBar *self, WgPanel *pane, GtkTextBuffer *buffer, WgFileTabs *tabs);
 
 /* Asks what to do about a @file that has changed both here and on disk. The answer is "keep" or "reload". */
-void wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file, void (*answered) (void *parent, const char *answer));
+void wg_file_bar_ask_about_conflict (GtkWidget *parent, GFile *file,
+                                     void (*answered) (void *parent, const char *answer));

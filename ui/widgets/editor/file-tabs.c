@@ -57,8 +57,9 @@ show_title (Tab *tab)
   g_autofree char *title = g_strconcat (wg_edited_file_is_unsaved (tab->file) ? "• " : "", name, NULL);
   wg_widget_update_label (tab->label, title);
   gtk_label_set_ellipsize (tab->label, g_utf8_strlen (title, -1) > MAX_TAB_CHARACTERS ? PANGO_ELLIPSIZE_MIDDLE
-                                                                                    : PANGO_ELLIPSIZE_NONE);
-  gtk_label_set_width_chars (tab->label, gtk_label_get_ellipsize (tab->label) != PANGO_ELLIPSIZE_NONE ? MAX_TAB_CHARACTERS : -1);
+                                                                                      : PANGO_ELLIPSIZE_NONE);
+  gtk_label_set_width_chars (
+      tab->label, gtk_label_get_ellipsize (tab->label) != PANGO_ELLIPSIZE_NONE ? MAX_TAB_CHARACTERS : -1);
   g_object_notify (G_OBJECT (tab->tabs), "unsaved");
 }
 
@@ -101,7 +102,9 @@ new_view (GFile *file, const char *name)
   g_autofree char *base_name = g_file_get_basename (file);
   gboolean is_make = g_str_has_suffix (base_name, "akefile") || g_str_has_suffix (base_name, ".mk");
   WgCodeView *view = g_object_new (WG_TYPE_CODE_VIEW, NULL);
-  wg_code_view_allow_editing (view, is_make ? "makefile" : g_str_has_suffix (base_name, ".txt") ? "cmake" : "cuda");
+  wg_code_view_allow_editing (view, is_make                                ? "makefile"
+                                    : g_str_has_suffix (base_name, ".txt") ? "cmake"
+                                                                           : "cuda");
   /* A Makefile's commands must begin with a tab. */
   gtk_source_view_set_insert_spaces_instead_of_tabs (GTK_SOURCE_VIEW (view), !is_make);
   gtk_accessible_update_property (GTK_ACCESSIBLE (view), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
@@ -296,7 +299,8 @@ static void
 ask_before_leaving (WgFileTabs *self, void (*answered) (void *self, const char *answer))
 {
   g_autofree char *name = g_filename_display_basename (self->project->folder);
-  g_autofree char *body = g_strdup_printf (_ ("Your changes to “%s” will be lost unless you save them."), name);
+  g_autofree char *body =
+      g_strdup_printf (_ ("Your changes to “%s” will be lost unless you save them."), name);
   const WgAnswer answers[] = { { "cancel", _ ("_Cancel") },
                                { "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE },
                                { "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED },
@@ -347,7 +351,8 @@ on_show (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *name)
 }
 
 static void
-wg_file_tabs_get_property (GObject *object, guint id G_GNUC_UNUSED, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+wg_file_tabs_get_property (GObject *object, guint id G_GNUC_UNUSED, GValue *value,
+                           GParamSpec *spec G_GNUC_UNUSED)
 {
   g_value_set_boolean (value, wg_file_tabs_are_unsaved (WG_FILE_TABS (object)));
 }
@@ -378,7 +383,8 @@ wg_file_tabs_class_init (WgFileTabsClass *class)
   object_class->dispose = wg_file_tabs_dispose;
   object_class->finalize = wg_file_tabs_finalize;
   g_object_class_install_property (
-      object_class, 1, g_param_spec_boolean ("unsaved", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+      object_class, 1,
+      g_param_spec_boolean ("unsaved", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
   wg_object_add_signal (class, "added", WG_TYPE_CODE_VIEW);
   wg_object_add_signal (class, "modified", WG_TYPE_CODE_VIEW);
   wg_object_add_signal (class, "line-chosen", G_TYPE_POINTER);

@@ -1,5 +1,5 @@
-/* The kernel's source, one of the files that it includes, and its PTX, following the playhead. For a folder, tabs of all
- * its files take the place of the first two. */
+/* The kernel's source, one of the files that it includes, and its PTX, following the playhead. For a folder,
+ * tabs of all its files take the place of the first two. */
 #include "ui/widgets/editor/source-pane.h"
 
 #include "gpu/base/error.h"
@@ -39,9 +39,9 @@ struct _WgSourcePane {
   GtkLabel *cost_caption;
 
   WgProgramSession *program; /* NULL until editing starts */
-  gboolean shows_program; /* its findings or its error are among the notes */
-  WgKernel *kernel; /* whose PTX is shown, or NULL */
-  WgReport *report; /* whose notes are shown, or NULL */
+  gboolean shows_program;    /* its findings or its error are among the notes */
+  WgKernel *kernel;          /* whose PTX is shown, or NULL */
+  WgReport *report;          /* whose notes are shown, or NULL */
   gboolean shows_figures;
   gboolean shows_costs;
   gboolean shows_error;
@@ -105,7 +105,8 @@ get_view (WgSourcePane *self, guint index, const char **file)
 static WgCodeView *
 get_editor (WgSourcePane *self)
 {
-  return shows_folder (self) ? wg_file_tabs_get_view (self->files, wg_file_tabs_get_current (self->files)) : self->source;
+  return shows_folder (self) ? wg_file_tabs_get_view (self->files, wg_file_tabs_get_current (self->files))
+                             : self->source;
 }
 
 static gboolean
@@ -616,7 +617,8 @@ on_program_changed (WgSourcePane *self)
   set_shows_folder (self, state->project != NULL);
   wg_file_tabs_set_project (self->files, state->project);
 
-  gboolean has_result = (state->execution != NULL || state->error != NULL) && (!state->is_stale || state->project != NULL);
+  gboolean has_result =
+      (state->execution != NULL || state->error != NULL) && (!state->is_stale || state->project != NULL);
   if (has_result == self->shows_program)
     return;
   self->shows_program = has_result;
@@ -717,7 +719,9 @@ on_find (GSimpleAction *action, GVariant *parameter, void *data)
 void
 wg_source_pane_start_editing (WgSourcePane *self, WgProgramSession *program)
 {
-  static const GActionEntry entries[] = { { "show", on_show }, { "find", on_find }, { "go-to", on_go_to, "(su)" } };
+  static const GActionEntry entries[] = { { "show", on_show },
+                                          { "find", on_find },
+                                          { "go-to", on_go_to, "(su)" } };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), "source",
@@ -730,7 +734,8 @@ wg_source_pane_start_editing (WgSourcePane *self, WgProgramSession *program)
   wg_file_tabs_attach (self->files, wg_panel_get_document (self));
   self->program = g_object_ref (program);
   g_signal_connect_object (program, "changed", G_CALLBACK (on_program_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->files, "notify::unsaved", G_CALLBACK (on_unsaved_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->files, "notify::unsaved", G_CALLBACK (on_unsaved_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (program, "starting", G_CALLBACK (on_program_starting), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (self)), "realize",
                            G_CALLBACK (on_window_realized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);

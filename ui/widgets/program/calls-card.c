@@ -20,7 +20,7 @@ G_DEFINE_FINAL_TYPE (WgCallsCard, wg_calls_card, ADW_TYPE_BIN)
 typedef struct {
   WgRuntimeCall first;
   uint32_t count;
-  double gpu_ms; /* of them all */
+  double gpu_ms;       /* of them all */
   WgTimeSource source; /* the least sure of theirs */
 } CallRow;
 
@@ -88,9 +88,8 @@ new_grid (const WgExecution *execution)
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 3, NULL);
   g_autoptr (GArray) rows = list_rows (execution->calls);
   gboolean is_cut = rows->len == MAX_ROWS || execution->n_calls > execution->calls->len;
-  GtkWidget *remark = new_label (
-      _ ("Each row has the time that all its calls take on the GPU."),
-      "dim-label");
+  GtkWidget *remark =
+      new_label (_ ("Each row has the time that all its calls take on the GPU."), "dim-label");
   g_object_set (remark, "wrap", TRUE, "margin-bottom", 6, NULL);
   gtk_grid_attach (
       grid, new_label (is_cut ? _ ("The program’s first calls") : _ ("The program’s calls"), "heading"), 0, 0,
@@ -104,8 +103,9 @@ new_grid (const WgExecution *execution)
 static GtkWidget *
 new_content (WgProgramSession *session, const WgExecution *execution)
 {
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 18, "margin-start",
-                              24, "margin-end", 24, "margin-top", 6, "margin-bottom", 12, NULL);
+  GtkBox *box =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 18, "margin-start", 24,
+                    "margin-end", 24, "margin-top", 6, "margin-bottom", 12, NULL);
   GtkWidget *grid = new_grid (execution);
   if (wg_streams_chart_get_extent (execution).end_ms > 0)
     gtk_box_append (box, wg_streams_card_new (session));

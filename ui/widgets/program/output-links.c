@@ -22,14 +22,17 @@ find_link_at (GtkTextView *view, double x, double y)
   int32_t buffer_x = 0;
   int32_t buffer_y = 0;
   GtkTextIter iter;
-  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, (int32_t) x, (int32_t) y, &buffer_x, &buffer_y);
-  return gtk_text_view_get_iter_at_location (view, &iter, buffer_x, buffer_y) ? find_link (view, &iter) : NULL;
+  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, (int32_t) x, (int32_t) y, &buffer_x,
+                                         &buffer_y);
+  return gtk_text_view_get_iter_at_location (view, &iter, buffer_x, buffer_y) ? find_link (view, &iter)
+                                                                              : NULL;
 }
 
 static gboolean
 follow (GtkTextView *view, const WgLocation *link)
 {
-  return link != NULL && gtk_widget_activate_action (GTK_WIDGET (view), "source.go-to", "(su)", link->file, link->line);
+  return link != NULL &&
+         gtk_widget_activate_action (GTK_WIDGET (view), "source.go-to", "(su)", link->file, link->line);
 }
 
 static void
@@ -66,7 +69,8 @@ wg_output_links_attach (GtkTextView *view)
 {
   g_object_set_data_full (G_OBJECT (view), LINKS_KEY, g_hash_table_new (NULL, NULL),
                           (GDestroyNotify) g_hash_table_unref);
-  gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), "link", "underline", PANGO_UNDERLINE_SINGLE, NULL);
+  gtk_text_buffer_create_tag (gtk_text_view_get_buffer (view), "link", "underline", PANGO_UNDERLINE_SINGLE,
+                              NULL);
   add_controller (view, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion));
   add_controller (view, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
   add_controller (view, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key_pressed));

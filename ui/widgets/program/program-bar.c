@@ -1,4 +1,5 @@
-/* A program's arguments, input and output, the question before its first run, and the choice of a program and a launch. */
+/* A program's arguments, input and output, the question before its first run, and the choice of a program and
+ * a launch. */
 #include "ui/widgets/program/program-bar.h"
 
 #include "gpu/model/estimate.h"
@@ -11,6 +12,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_SHAPE_ROWS 12
+/* A share of the output's height, which keeps its last line off the edge. */
+#define OUTPUT_MARGIN 0.05
 #define BUFFER_KEY "wg-buffer"
 
 struct _WgProgramBar {
@@ -50,7 +53,8 @@ append_output (WgProgramBar *self, const char *text, const char *tag)
     gtk_text_buffer_insert (buffer, &end, "\n", -1);
   gtk_text_buffer_insert_with_tags_by_name (buffer, &end, text, -1, tag, NULL);
   gtk_text_buffer_place_cursor (buffer, &end);
-  gtk_text_view_scroll_mark_onscreen (self->output, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_scroll_to_mark (self->output, gtk_text_buffer_get_insert (buffer), OUTPUT_MARGIN, FALSE, 0,
+                                0);
 }
 
 static int32_t
@@ -67,7 +71,8 @@ link_messages (WgProgramBar *self, const WgProject *project)
   g_object_get (gtk_text_view_get_buffer (self->output), "text", &text, NULL);
   g_auto (GStrv) lines = g_regex_split_simple ("\r\n|[\r\n\u2029]", text, 0, 0);
   for (int32_t i = 0; lines[i] != NULL; i++) {
-    if (strstr (lines[i], "error") != NULL || strstr (lines[i], "warning") != NULL || strstr (lines[i], "CMake ") != NULL)
+    if (strstr (lines[i], "error") != NULL || strstr (lines[i], "warning") != NULL ||
+        strstr (lines[i], "CMake ") != NULL)
       wg_output_links_add (self->output, i, wg_project_locate_message (project, lines[i]));
   }
 }
@@ -97,8 +102,7 @@ append_findings (WgProgramBar *self, const WgReport *report, const char *main_fi
     const char *line = wg_location_format_line (finding->locations[0], main_file);
     g_autofree char *text = describe_finding (finding, line);
     if (finding->kind < WG_FINDING_UNCOALESCED &&
-        g_hash_table_add (seen, g_strdup_printf ("%u %s %u", finding->kind, line, finding->array)))
-    {
+        g_hash_table_add (seen, g_strdup_printf ("%u %s %u", finding->kind, line, finding->array))) {
       append_output (self, text, wg_finding_kind_is_error (finding->kind) ? "mistake" : "note");
       wg_output_links_add (self->output, count_lines (self) - 1, finding->locations[0]);
     }
@@ -121,9 +125,10 @@ describe_group (const WgLaunchGroup *group)
   const WgReport *report = group->report;
   if (wg_report_has_errors (report))
     return g_strconcat ("⚠ ", description, NULL);
-  g_autofree char *time = report->timing != NULL     ? wg_streams_chart_format_length (report->timing->median_ms, WG_TIME_MEASURED)
-                          : report->estimate != NULL ? wg_streams_chart_format_length (report->estimate->ms, WG_TIME_ESTIMATED)
-                                                     : NULL;
+  g_autofree char *time =
+      report->timing != NULL ? wg_streams_chart_format_length (report->timing->median_ms, WG_TIME_MEASURED)
+      : report->estimate != NULL ? wg_streams_chart_format_length (report->estimate->ms, WG_TIME_ESTIMATED)
+                                 : NULL;
   return g_strjoin (" · ", description, time, NULL);
 }
 
@@ -195,8 +200,10 @@ format_question (const WgProgramSessionState *state)
     [WG_PROJECT_SOURCES] = _ ("Build the sources in “%s” with nvcc, and run them?"),
   };
   g_autofree char *question = g_strdup_printf (questions[state->project->kind], name);
-  return g_strjoin (" ", question,
-                    _ ("The build and the program can read, change and delete your files. Go on only if you trust them."), NULL);
+  return g_strjoin (
+      " ", question,
+      _ ("The build and the program can read, change and delete your files. Go on only if you trust them."),
+      NULL);
 }
 
 /* By its name alone, unless another has that too. */
@@ -252,7 +259,8 @@ update (WgProgramBar *self)
 {
   const WgProgramSessionState *state = wg_program_session_get_state (self->session);
   uint32_t chosen = wg_program_session_get_chosen (self->session);
-  gboolean has_launches = state->execution != NULL && state->execution->launches->len > 0 && (!state->is_stale || state->project != NULL);
+  gboolean has_launches = state->execution != NULL && state->execution->launches->len > 0 &&
+                          (!state->is_stale || state->project != NULL);
   self->is_updating = TRUE;
   update_output (self, state);
   update_programs (self, state);

@@ -46,7 +46,8 @@ draw (const WgViewport *viewport, void *user_data)
   WgStreamsCard *self = user_data;
   double start_ms = gtk_adjustment_get_value (self->time);
   return wg_streams_chart_draw (get_execution (self),
-                                (WgSpan){ start_ms, start_ms + gtk_adjustment_get_page_size (self->time) }, viewport);
+                                (WgSpan){ start_ms, start_ms + gtk_adjustment_get_page_size (self->time) },
+                                viewport);
 }
 
 static void
@@ -64,7 +65,8 @@ zoom (WgStreamsCard *self, double factor, double anchor)
   double whole_ms = whole.end_ms - whole.start_ms;
   double before_ms = gtk_adjustment_get_page_size (self->time);
   double shown_ms = MIN (MAX (before_ms / factor, LEAST_SHOWN_MS), whole_ms);
-  gtk_adjustment_configure (self->time, gtk_adjustment_get_value (self->time) + anchor * (before_ms - shown_ms),
+  gtk_adjustment_configure (self->time,
+                            gtk_adjustment_get_value (self->time) + anchor * (before_ms - shown_ms),
                             whole.start_ms, whole.end_ms, shown_ms / 10, shown_ms, shown_ms);
 
   gtk_widget_set_visible (self->scrollbar, shown_ms < whole_ms);
@@ -85,10 +87,12 @@ on_scroll (WgStreamsCard *self, double dx, double dy, GtkEventController *contro
 {
   float width = (float) gtk_widget_get_width (GTK_WIDGET (self->area));
   if (gtk_event_controller_get_current_event_state (controller) & GDK_CONTROL_MASK) {
-    zoom (self, pow (WHEEL_ZOOM_STEP, -dy), wg_streams_chart_find_share ((float) self->pointer_x, width, get_text_scale ()));
+    zoom (self, pow (WHEEL_ZOOM_STEP, -dy),
+          wg_streams_chart_find_share ((float) self->pointer_x, width, get_text_scale ()));
     return GDK_EVENT_STOP;
   }
-  gtk_adjustment_set_value (self->time, gtk_adjustment_get_value (self->time) + dx * gtk_adjustment_get_step_increment (self->time));
+  gtk_adjustment_set_value (self->time, gtk_adjustment_get_value (self->time) +
+                                            dx * gtk_adjustment_get_step_increment (self->time));
   return fabs (dx) > fabs (dy);
 }
 
@@ -102,14 +106,17 @@ static uint32_t
 find_launch (WgStreamsCard *self, double x, double y)
 {
   WgPick bar = pick (self, x, y);
-  return bar.kind == WG_PICK_NONE ? WG_NO_LAUNCH : g_array_index (get_execution (self)->calls, WgRuntimeCall, bar.index).launch;
+  return bar.kind == WG_PICK_NONE
+             ? WG_NO_LAUNCH
+             : g_array_index (get_execution (self)->calls, WgRuntimeCall, bar.index).launch;
 }
 
 static void
 on_motion (WgStreamsCard *self, double x, double y)
 {
   self->pointer_x = x;
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->area), find_launch (self, x, y) != WG_NO_LAUNCH ? "pointer" : NULL);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->area),
+                                   find_launch (self, x, y) != WG_NO_LAUNCH ? "pointer" : NULL);
 }
 
 static void
@@ -140,8 +147,10 @@ wg_streams_card_new (WgProgramSession *session)
   fit_text_size (self);
   gtk_adjustment_set_page_size (self->time, G_MAXFLOAT);
   zoom (self, 1, 0);
-  g_signal_connect_object (self->time, "value-changed", G_CALLBACK (wg_scene_area_invalidate), self->area, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_settings_get_default (), "notify::gtk-xft-dpi", G_CALLBACK (fit_text_size), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->time, "value-changed", G_CALLBACK (wg_scene_area_invalidate), self->area,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_settings_get_default (), "notify::gtk-xft-dpi", G_CALLBACK (fit_text_size),
+                           self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
