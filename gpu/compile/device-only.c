@@ -76,8 +76,8 @@ remove_needed (GPtrArray *pieces, const char *wanted)
   note_uses (&uses, wanted);
   for (guint i = 0; i < pieces->len; i++) {
     const WgPiece *piece = pieces->pdata[i];
-    if (piece->kind == WG_PIECE_DEVICE && piece->names[0] != NULL)
-      g_hash_table_add (declared, g_strdup (piece->names[0]));
+    for (char **name = piece->names; piece->kind == WG_PIECE_DEVICE && *name != NULL; name++)
+      g_hash_table_add (declared, g_strdup (*name));
   }
 
   for (guint n_before = 0; n_before != pieces->len;) {

@@ -33,7 +33,8 @@ find_all (const char *text, const char *pattern)
   g_autoptr (GStrvBuilder) found = g_strv_builder_new ();
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
-  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL)) {
+  for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL)) {
     g_autofree char *name = g_match_info_fetch (match, 1);
     g_strv_builder_add (found, name);
   }
@@ -72,8 +73,7 @@ static void
 add_piece (Reader *self, WgPieceKind kind, const char *start, const char *end, GStrv names)
 {
   size_t length = (size_t) (end - start);
-  WgPiece piece = { kind, self->text + (start - self->code), length, g_strndup (start, length),
-                    names != NULL ? names : g_new0 (char *, 1) };
+  WgPiece piece = { kind, self->text + (start - self->code), length, g_strndup (start, length), names };
   g_ptr_array_add (self->pieces, g_memdup2 (&piece, sizeof piece));
 }
 
@@ -118,7 +118,8 @@ read_directives (Reader *self)
 static void
 find_device_words (Reader *self)
 {
-  static const char *const words[] = { "__global__", "__device__", "__constant__", "__shared__", "__managed__" };
+  static const char *const words[] = { "__global__", "__device__", "__constant__", "__shared__",
+                                       "__managed__" };
   for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
     g_hash_table_add (self->device_words, (char *) words[i]);
 
@@ -201,9 +202,10 @@ read_function (Reader *self, char *start, char *head_end, const char *head, gboo
 {
   g_autofree char *name = find_function_name (head);
   char *end = skip_function_body (head_end);
-  /* A macro in the name's place may hide anything. */
-  gboolean is_understood =
-      !g_hash_table_contains (self->macros, name) && !matches (head, "=\\s*(default|delete)\\s*$");
+  /* A macro in the name's place may hide anything, unless a function's body follows it. */
+  gboolean is_hidden = g_hash_table_contains (self->macros, name) &&
+                       (*head_end != '{' || matches (head, "\\b(struct|class|union)\\b"));
+  gboolean is_understood = !is_hidden && !matches (head, "=\\s*(default|delete)\\s*$");
   gboolean is_constant = matches (head, "\\bconst(expr|eval)\\b");
   WgPieceKind kind = is_member ? WG_PIECE_HOST_METHOD : WG_PIECE_HOST_FUNCTION;
   if (!is_understood || has_word_of (head, self->device_words) ||
@@ -225,7 +227,8 @@ classify (const Reader *self, const char *flat)
 {
   if (matches (flat, "\\busing\\s+namespace\\s+(std\\s*::|cv\\b|thrust\\b)"))
     return WG_PIECE_HOST_OTHER;
-  if (has_word_of (flat, self->device_words) || matches (flat, "\\b(enum|static_assert|using\\s+namespace)\\b"))
+  if (has_word_of (flat, self->device_words) ||
+      matches (flat, "\\b(enum|static_assert|using\\s+namespace)\\b"))
     return WG_PIECE_DEVICE;
   if (matches (flat, "\\b(typedef|using|namespace|template|concept|const|constexpr)\\b|"
                      "\\b(struct|class|union)\\b([^=]*\\{|\\s*\\w+\\s*;)"))
@@ -268,7 +271,8 @@ read_declaration (Reader *self, char *start, gboolean is_member)
 {
   char *end = skip_macro_call (self, start);
   if (end != NULL) {
-    add_piece (self, WG_PIECE_DEVICE, start, end, NULL);
+    g_autofree char *call = g_strndup (start, (size_t) (end - start));
+    add_piece (self, WG_PIECE_DEVICE, start, end, find_all (call, "(\\w+)"));
     return end;
   }
 
@@ -286,8 +290,7 @@ read_declaration (Reader *self, char *start, gboolean is_member)
   end += *end == ';';
   g_autofree char *flat = is_member ? NULL : flatten (self, start, end);
   if (flat != NULL)
-    add_piece (self, classify (self, flat), start, end,
-               find_all (flat, "(\\w+)\\s*(?:[;,=\\[{)]|:(?!:)|$)"));
+    add_piece (self, classify (self, flat), start, end, find_all (flat, "(\\w+)\\s*(?:[;,=\\[{)]|:(?!:)|$)"));
   return end;
 }
 

@@ -125,7 +125,8 @@ find_end_ms (WgCallPlanner *self, const WgWorkClock *clock)
 static gboolean
 has_new_work (WgCallPlanner *self, const WgStreamOrder *stream)
 {
-  return wg_work_clock_covers (stream->clock, (WgTicket){ stream->index, get_ends (self, stream->index)->len + 1 });
+  return wg_work_clock_covers (stream->clock,
+                               (WgTicket){ stream->index, get_ends (self, stream->index)->len + 1 });
 }
 
 static void
@@ -150,7 +151,10 @@ static double
 find_copy_bytes_per_s (const WgDevice *device, WgGpuTask task, gboolean is_pageable)
 {
   uint32_t capability = device->compute_capability;
-  double pinned = PINNED_BYTES_PER_S / (capability >= 90 ? 1 : capability >= 80 ? 2 : capability >= 30 ? 4 : 8);
+  double pinned = PINNED_BYTES_PER_S / (capability >= 90   ? 1
+                                        : capability >= 80 ? 2
+                                        : capability >= 30 ? 4
+                                                           : 8);
   double pageable = task == WG_TASK_UPLOAD ? PAGEABLE_UP_BYTES_PER_S : PAGEABLE_DOWN_BYTES_PER_S;
   return is_pageable ? MIN (pageable, pinned) : pinned;
 }
@@ -163,7 +167,8 @@ find_kernel_share (const WgReport *report, const WgDevice *device)
   double resident_blocks = (double) MAX (report->occupancy.blocks_per_sm, 1) * MAX (device->n_sms, 1);
   double share = (double) wg_dim3_volume (report->grid) / resident_blocks;
   for (WgPart part = WG_PART_INSTRUCTIONS; estimate != NULL && part < WG_N_PARTS; part++) {
-    double sms = part < WG_PART_ATOMICS || part == WG_PART_L1 ? (double) estimate->busy_sms / estimate->sms : 1;
+    double sms =
+        part < WG_PART_ATOMICS || part == WG_PART_L1 ? (double) estimate->busy_sms / estimate->sms : 1;
     share = MAX (share, sms * estimate->busy_ms[part] / estimate->ms);
   }
   return MIN (share, 1);
@@ -205,12 +210,13 @@ place_task (WgCallPlanner *self, WgRuntimeCall *call, double ready_ms, const WgR
   double moving_ms = (double) call->bytes / bytes_per_s * 1000;
   double length_ms = LEAST_COPY_MS + moving_ms;
   placement->source = WG_TIME_ESTIMATED;
-  placement->gpu = book (self->loads[unit], ready_ms, length_ms, unit == UNIT_SMS ? moving_ms / length_ms : 1);
+  placement->gpu =
+      book (self->loads[unit], ready_ms, length_ms, unit == UNIT_SMS ? moving_ms / length_ms : 1);
 }
 
 void
-wg_call_planner_place (WgCallPlanner *self, WgRuntimeCall *call, const WgStreamOrder *stream, const WgReport *report,
-                   const WgDevice *device)
+wg_call_planner_place (WgCallPlanner *self, WgRuntimeCall *call, const WgStreamOrder *stream,
+                       const WgReport *report, const WgDevice *device)
 {
   WgCallPlacement *placement = &call->placement;
   double queued_ms = self->host_ms + CALL_MS;

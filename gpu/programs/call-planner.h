@@ -16,7 +16,6 @@ void wg_call_planner_free (WgCallPlanner *self);
 /* Completes the placement of @call, which has just been answered. Only a copy has to say what its task is.
  * @stream may be NULL, and @report is NULL unless it is a launch. */
 void wg_call_planner_place (WgCallPlanner *self, WgRuntimeCall *call, const WgStreamOrder *stream,
-                        const WgReport *report, const WgDevice *device);
+                            const WgReport *report, const WgDevice *device);
 /* Takes whatever has been queued in @stream, and not been placed, for work that needs no time. */
 void wg_call_planner_pass_over (WgCallPlanner *self, const WgStreamOrder *stream);
-

@@ -1,13 +1,14 @@
 /* A folder in the window: its build, its tabs, and what is said of its program. */
 #include "gpu/programs/building/wrappers.h"
+#include "tests/editor/typist.h"
 #include "tests/support/support.h"
-#include "tests/window/driver.h"
 #include "ui/state/verdict.h"
 #include "ui/widgets/editor/file-tabs.h"
 
 #include <glib/gstdio.h>
 
-static const char *const sources[] = { "src/main.cpp", "src/scale.cu", "include/scale.h", "include/times.cuh" };
+static const char *const sources[] = { "src/main.cpp", "src/scale.cu", "include/scale.h",
+                                       "include/times.cuh" };
 
 static void
 write_file (const char *folder, const char *name, const char *text)
@@ -21,7 +22,8 @@ write_file (const char *folder, const char *name, const char *text)
 static void
 copy_file (const char *folder, const char *name)
 {
-  g_autofree char *text = wg_test_read_file (g_test_get_filename (G_TEST_DIST, "capture", "folder", name, NULL));
+  g_autofree char *text =
+      wg_test_read_file (g_test_get_filename (G_TEST_DIST, "capture", "folder", name, NULL));
   write_file (folder, name, text);
 }
 
@@ -102,7 +104,8 @@ static void
 edit (WgWindow *window, const char *old, const char *new)
 {
   for (guint i = 0;; i++) {
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (wg_file_tabs_get_view (get_tabs (window), i)));
+    GtkTextBuffer *buffer =
+        gtk_text_view_get_buffer (GTK_TEXT_VIEW (wg_file_tabs_get_view (get_tabs (window), i)));
     GtkTextIter start;
     GtkTextIter end;
     gtk_text_buffer_get_start_iter (buffer, &start);
@@ -128,6 +131,12 @@ test_a_makefile_is_built_edited_and_built_again (void)
   g_assert_true (driver_shows (window, "0 errors"));
   g_assert_true (driver_shows (window, "Estimated time"));
   g_assert_cmpint (get_verdict (window), ==, WG_VERDICT_CLEAN);
+
+  driver_activate (window, "view.page::memory");
+  driver_settle (window);
+  driver_activate (window, "play.seek(0.0)");
+  driver_activate (window, "play.forward");
+  WAIT_UNTIL (g_str_has_suffix (get_shown_name (window), "times.cuh"));
 
   edit (window, "errors += value", "erors += value");
   g_assert_cmpint (get_verdict (window), ==, WG_VERDICT_PENDING);
@@ -162,12 +171,20 @@ test_cmake_builds_aside (void)
     g_test_skip ("There is no CMake.");
     return;
   }
-  g_autofree char *folder = wg_test_scratch_path ("cmake");
+  g_autofree char *folder = copy_lab ("cmake");
   write_file (folder, "build/CMakeCache.txt", "the user's own");
-  write_file (folder, "CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(lab NONE)\nnonsense()\n");
+  write_file (
+      folder, "CMakeLists.txt",
+      "cmake_minimum_required(VERSION 3.18)\nproject(lab CXX CUDA)\nadd_libary(kernels SHARED src/scale.cu)\n"
+      "target_include_directories(kernels PUBLIC include)\nadd_executable(scale src/main.cpp)\ntarget_link_libraries(scale kernels)\n");
   WgWindow *window = open_folder (folder);
   press (window, "program.allow");
   wg_assert_contains (wg_code_view_get_note (get_shown_view (window), 3), "CMake Error");
+
+  edit (window, "add_libary", "add_library");
+  press (window, "program.run");
+  g_assert_true (driver_shows (window, "0 errors"));
+  g_assert_cmpint (get_verdict (window), ==, WG_VERDICT_CLEAN);
   g_assert_false (has_file (folder, "CMakeFiles") || has_file (folder, "build/CMakeFiles"));
   driver_close (window);
 }
@@ -203,13 +220,10 @@ test_a_build_can_be_stopped (void)
 }
 
 static void
-answer (const char *id)
+answer (WgWindow *window, const char *label)
 {
-  GListModel *windows = gtk_window_get_toplevels ();
-  for (guint i = 0; i < g_list_model_get_n_items (windows); i++) {
-    g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i);
-    ANSWER
-  }
+  typist_answer ("Save Changes?", label);
+  driver_settle (window);
 }
 
 static void
@@ -220,12 +234,12 @@ test_unsaved_tabs_are_not_dropped_unasked (void)
   WgWindow *window = open_folder (folder);
   edit (window, "BLOCK = 32", "BLOCK = 64");
   driver_activate (window, "launch.kernel::vector-add");
-  answer (window, "cancel");
+  answer (window, "Cancel");
   g_assert_nonnull (get_state (window)->project);
   g_assert_true (wg_file_tabs_are_unsaved (get_tabs (window)));
 
   driver_activate (window, "launch.kernel::vector-add");
-  answer (window, "save");
+  answer (window, "Save");
   g_autofree char *text = wg_test_read_file (path);
   wg_assert_contains (text, "BLOCK = 64");
   g_assert_null (wg_file_tabs_get_view (get_tabs (window), 0));

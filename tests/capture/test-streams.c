@@ -25,7 +25,8 @@ ignore_output (const char *bytes G_GNUC_UNUSED, size_t length G_GNUC_UNUSED, voi
 static WgExecution *
 run_overlap (const char *way, const WgDevice *device)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "capture", "overlap.cu", NULL));
+  g_autoptr (GFile) file =
+      g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "capture", "overlap.cu", NULL));
   g_autofree char *source = wg_text_load (file, WG_MAX_SOURCE_BYTES, NULL);
   g_autoptr (GError) error = NULL;
   WgExecution *execution = wg_execution_run (
@@ -88,8 +89,9 @@ test_kernels_that_fill_the_gpu_take_turns (void)
 {
   static WgDevice tiny;
   tiny = *wg_device_find (WG_DEFAULT_DEVICE, NULL);
+  tiny.peak_f32_flops_per_s /= tiny.n_sms;
   tiny.n_sms = 1;
-  tiny.max_sm_blocks = 2;
+  tiny.max_sm_threads = 64;
   Parts parts = place_parts ("pinned", &tiny);
   g_assert_cmpfloat (parts.kernel[1].gpu.start_ms, ==, parts.kernel[0].gpu.end_ms);
   g_assert_true (overlap (parts.kernel[0], parts.up[1]));
@@ -147,15 +149,44 @@ static void
 test_words_of_failure_are_told_from_their_denial (void)
 {
   static const char *const failures[] = {
-    "Test FAILED", "Result = FAIL", "Mismatch at index 0: 1 != 2", "mismatch: 0 != 1", "10 errors", "Errors: 100",
-    "Test 0 failed", "0 passed, 3 failed", "0 passed 3 failed", "Results do not match!", "The solution is NOT correct", "[0] wrong value",
-    "ERROR: arrays differ", "CUDA error: invalid argument", "Verification failure", "0 errors, 2 mismatches",
+    "Test FAILED",
+    "Result = FAIL",
+    "Mismatch at index 0: 1 != 2",
+    "mismatch: 0 != 1",
+    "10 errors",
+    "Errors: 100",
+    "Test 0 failed",
+    "0 passed, 3 failed",
+    "0 passed 3 failed",
+    "Results do not match!",
+    "The solution is NOT correct",
+    "[0] wrong value",
+    "ERROR: arrays differ",
+    "CUDA error: invalid argument",
+    "Verification failure",
+    "0 errors, 2 mismatches",
   };
   static const char *const others[] = {
-    "Test PASSED", "0 errors", "12 passed, 0 failed", "No mismatches found", "Mismatches: 0", "failures = 0, skipped = 1",
-    "0 of 12 tests failed", "0/12 failed", "Max error: 0.000012", "Error: 1.5e-07", "step 3 error: 0.5", "Completed without errors",
-    "CUDA error: no error", "Failed: 0", "Failed tests: 0 of 4", "Number of incorrect elements: 0", "errors: 0 (0.00%)",
-    "failsafe on", "Mismatched elements = 0 / 1024", "Checking for mismatches...",
+    "Test PASSED",
+    "0 errors",
+    "12 passed, 0 failed",
+    "No mismatches found",
+    "Mismatches: 0",
+    "failures = 0, skipped = 1",
+    "0 of 12 tests failed",
+    "0/12 failed",
+    "Max error: 0.000012",
+    "Error: 1.5e-07",
+    "step 3 error: 0.5",
+    "Completed without errors",
+    "CUDA error: no error",
+    "Failed: 0",
+    "Failed tests: 0 of 4",
+    "Number of incorrect elements: 0",
+    "errors: 0 (0.00%)",
+    "failsafe on",
+    "Mismatched elements = 0 / 1024",
+    "Checking for mismatches...",
   };
   for (size_t i = 0; i < G_N_ELEMENTS (failures); i++) {
     g_autofree char *output = g_strdup_printf ("0 errors\n  \033[31m%s\033[0m\r\nDone\n", failures[i]);
@@ -175,9 +206,11 @@ main (int argc, char **argv)
   g_test_add_func ("/streams/pinned-copies-overlap", test_pinned_copies_overlap_but_share_their_engine);
   g_test_add_func ("/streams/full-kernels-take-turns", test_kernels_that_fill_the_gpu_take_turns);
   g_test_add_func ("/streams/pageable-copies-hold-the-host-up", test_pageable_copies_hold_the_host_up);
-  g_test_add_func ("/streams/the-default-stream-takes-turns", test_the_default_stream_takes_turns_with_the_others);
+  g_test_add_func ("/streams/the-default-stream-takes-turns",
+                   test_the_default_stream_takes_turns_with_the_others);
   g_test_add_func ("/streams/a-stream-waits-for-an-event", test_a_stream_waits_for_an_event);
   g_test_add_func ("/streams/the-report-has-the-placement", test_the_report_has_the_placement);
-  g_test_add_func ("/own-test/failure-is-told-from-its-denial", test_words_of_failure_are_told_from_their_denial);
+  g_test_add_func ("/own-test/failure-is-told-from-its-denial",
+                   test_words_of_failure_are_told_from_their_denial);
   return g_test_run ();
 }

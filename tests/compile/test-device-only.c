@@ -12,8 +12,8 @@ test_the_kernel_runs_beside_host_code (void)
   static const char *const sources[] = {
     "#include <iostream>\n#include <map>\n#include <opencv2/core.hpp>\n#include <thrust/device_vector.h>\n"
     "#include <cuda_runtime_api.h>\n#include <cuda_fp16.h>\nusing namespace std;\nusing namespace std::chrono;\n"
-    "using std::cout;\nstatic cudaStream_t stream;\nint *out, n = 3;\nstd::map<int, int> seen;\n"
-    KERNEL ("__half2int_rn(__float2half(7))") WRAPPER,
+    "using std::cout;\nstatic cudaStream_t stream;\nint *out, n = 3;\nstd::map<int, int> seen;\n" KERNEL (
+        "__half2int_rn(__float2half(7))") WRAPPER,
 
     "#define CHECK(call) check((call), __LINE__)\n#define BOTH __host__ __device__\n"
     "inline void check(cudaError_t e, int line) { if (e) { std::cerr << \"}\" << '{'; exit(1); } }\n"
@@ -29,11 +29,13 @@ test_the_kernel_runs_beside_host_code (void)
     "template <class T> struct Size { static const int value = 0; };\n"
     "template <> struct Size<int> { static const int value = 2; };\n"
     "template <class T = int> void run(std::vector<T> v) {\n#pragma omp parallel for\n#define LATE 0\n}\n"
-    "template void run<int>(std::vector<int>);\n}\n"
-    KERNEL ("lab::B + lab::C + lab::Size<int>::value + LATE + 0 * sizeof(lab::op)"),
+    "template void run<int>(std::vector<int>);\n}\n" KERNEL (
+        "lab::B + lab::C + lab::Size<int>::value + LATE + 0 * sizeof(lab::op)"),
 
     "#define DEFINE(name, value) \\\n  __device__ int name() { return value; }\nDEFINE(seven, 7)\n"
-    "void k(std::vector<int> &v);\nint seven(float host) { return 0; }\n" KERNEL ("seven()") "int main() {}\n",
+    "#define TEST(name) void name()\nTEST(first) { std::cout << 1; }\n"
+    "void k(std::vector<int> &v);\nint seven(float host) { return 0; }\n" KERNEL (
+        "seven()") "int main() {}\n",
   };
   for (size_t i = 0; i < G_N_ELEMENTS (sources); i++) {
     g_autofree char *source = g_strconcat (HEADER, sources[i], NULL);
@@ -46,7 +48,8 @@ static void
 test_lines_keep_their_numbers (void)
 {
   g_autoptr (WgRun) run = wg_test_run_source (
-      HEADER "void before()\n{\n  /* a\n  b */\n}\n__global__ void k(int *out) { out[1] = 7; }\n" WRAPPER, NULL);
+      HEADER "void before()\n{\n  /* a\n  b */\n}\n__global__ void k(int *out) { out[1] = 7; }\n" WRAPPER,
+      NULL);
   g_assert_cmpuint (wg_test_find (run, WG_FINDING_OUT_OF_BOUNDS)->locations[0].line, ==, 8);
 }
 
@@ -71,8 +74,9 @@ test_device_code_is_left_as_it_is (void)
 static void
 test_unfinished_text_keeps_its_lines (void)
 {
-  static const char source[] = "#define M(x) x\nM(1)\nnamespace n { struct S { S() : a{1} {} public: int (*f)(); }; }\n"
-                               "void f(int a[2]) { g(\"a\", R\"(b)\"); /* c */ }\n]) }" KERNEL ("1");
+  static const char source[] =
+      "#define M(x) x\nM(1)\nnamespace n { struct S { S() : a{1} {} public: int (*f)(); }; }\n"
+      "void f(int a[2]) { g(\"a\", R\"(b)\"); /* c */ }\n]) }" KERNEL ("1");
   for (size_t length = 0; length < sizeof source; length++) {
     g_autofree char *text = g_strndup (source, length);
     wg_keep_only_device_code ((char *[]){ text, NULL }, "");

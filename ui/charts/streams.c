@@ -59,7 +59,8 @@ wg_streams_chart_get_extent (const WgExecution *execution)
   for (guint i = 0; i < execution->calls->len; i++) {
     const WgCallPlacement *placement = &get_call (execution, i)->placement;
     if (is_work (placement))
-      extent = (WgSpan){ MIN (extent.start_ms, placement->host.start_ms), MAX (extent.end_ms, placement->gpu.end_ms) };
+      extent = (WgSpan){ MIN (extent.start_ms, placement->host.start_ms),
+                         MAX (extent.end_ms, placement->gpu.end_ms) };
   }
   return extent.end_ms > extent.start_ms ? extent : (WgSpan){ 0 };
 }
@@ -100,11 +101,14 @@ wg_streams_chart_summarize (const WgExecution *execution)
   else
     g_string_append (text, _ ("Overlap saves next to nothing of that."));
   g_string_append_printf (text, " %s",
-                          has_measured ? _ ("Kernels were timed one by one; the copies and the overlap are estimates.")
-                                       : _ ("All times are estimates."));
+                          has_measured
+                              ? _ ("Kernels were timed one by one; the copies and the overlap are estimates.")
+                              : _ ("All times are estimates."));
   g_string_append_printf (text, " %s", _ ("What host code does between its calls is left out."));
   if (has_unknown)
     g_string_append_printf (text, " %s", _ ("So is the time of the work that is marked “?”."));
+  if (execution->n_calls > execution->calls->len)
+    g_string_append_printf (text, " %s", _ ("Only the program’s first calls are counted."));
   return g_string_free (text, FALSE);
 }
 
@@ -118,6 +122,8 @@ name_task (const WgCallPlacement *placement)
     return _ ("GPU to host");
   case WG_TASK_KERNEL:
     return _ ("kernel");
+  case WG_TASK_EVENT:
+    return _ ("event");
   default:
     return _ ("within the GPU");
   }
@@ -188,7 +194,8 @@ float
 wg_streams_chart_measure_height (const WgExecution *execution, float text_scale)
 {
   g_autoptr (GArray) streams = list_streams (execution);
-  return ((float) count_tracks (streams) * choose_track_height (streams) + AXIS_ROOM + LEGEND_ROOM) * text_scale;
+  return ((float) count_tracks (streams) * choose_track_height (streams) + AXIS_ROOM + LEGEND_ROOM) *
+         text_scale;
 }
 
 double
@@ -221,7 +228,10 @@ place_bar (const Chart *self, WgSpan span, guint track)
 static WgColour
 get_hue (const Chart *self, WgGpuTask task)
 {
-  return wg_palette_array (self->palette, task == WG_TASK_UPLOAD ? 0 : task == WG_TASK_KERNEL ? 2 : task == WG_TASK_DOWNLOAD ? 1 : 3);
+  return wg_palette_array (self->palette, task == WG_TASK_UPLOAD     ? 0
+                                          : task == WG_TASK_KERNEL   ? 2
+                                          : task == WG_TASK_DOWNLOAD ? 1
+                                                                     : 3);
 }
 
 static WgCell
@@ -243,7 +253,8 @@ try_label (const Chart *self, WgRect bar, const char *text, WgColour colour)
 {
   if (wg_font_measure (text, TEXT * self->scale, WG_FONT_PLAIN) + 8 > bar.width)
     return FALSE;
-  wg_scene_add_label (self->scene, (WgLabel){ text, wg_rect_centre (bar), 0.5F, TEXT * self->scale, .colour = colour });
+  wg_scene_add_label (self->scene,
+                      (WgLabel){ text, wg_rect_centre (bar), 0.5F, TEXT * self->scale, .colour = colour });
   return TRUE;
 }
 
@@ -260,17 +271,24 @@ add_work (const Chart *self, guint index, WgRect bar)
   const WgRuntimeCall *call = get_call (self->execution, index);
   const WgCallPlacement *placement = &call->placement;
   WgCell cell = make_cell (self, bar, placement);
-  g_autofree char *length = wg_streams_chart_format_length (placement->gpu.end_ms - placement->gpu.start_ms, placement->source);
+  g_autofree char *length =
+      wg_streams_chart_format_length (placement->gpu.end_ms - placement->gpu.start_ms, placement->source);
   g_autofree char *size = g_format_size (call->bytes);
-  const char *name = call->bytes == 0 ? call->name : placement->is_pageable ? wg_scene_printf (self->scene, _ ("%s pageable"), size) : size;
+  const char *name = call->bytes == 0         ? call->name
+                     : placement->is_pageable ? wg_scene_printf (self->scene, _ ("%s pageable"), size)
+                                              : size;
   WgColour ink = wg_colour_ink (cell.fill);
 
   wg_scene_add_cell (self->scene, cell);
   if (!try_label (self, bar, wg_scene_printf (self->scene, "%s, %s", name, length), ink))
     try_label (self, bar, name, ink);
   if (placement->source == WG_TIME_UNKNOWN)
-    wg_scene_add_label (self->scene, (WgLabel){ "?", { bar.x - 2, wg_rect_centre (bar).y }, 1, TEXT * self->scale,
-                                                .font = WG_FONT_BOLD, self->palette->text });
+    wg_scene_add_label (self->scene, (WgLabel){ "?",
+                                                { bar.x - 2, wg_rect_centre (bar).y },
+                                                1,
+                                                TEXT * self->scale,
+                                                .font = WG_FONT_BOLD,
+                                                self->palette->text });
   add_hit (self, bar, index, describe_work (self, call, length));
 }
 
@@ -279,29 +297,47 @@ add_host_call (const Chart *self, guint index, WgRect bar)
 {
   const WgRuntimeCall *call = get_call (self->execution, index);
   const WgCallPlacement *placement = &call->placement;
-  g_autofree char *length = wg_streams_chart_format_length (placement->host.end_ms - placement->host.start_ms, WG_TIME_ESTIMATED);
-  WgColour fill = call->failure != NULL ? self->palette->error : placement->host_waits ? self->palette->neutral : self->palette->faint;
+  g_autofree char *length =
+      wg_streams_chart_format_length (placement->host.end_ms - placement->host.start_ms, WG_TIME_ESTIMATED);
+  WgColour fill = call->failure != NULL   ? self->palette->error
+                  : placement->host_waits ? self->palette->neutral
+                                          : self->palette->faint;
 
   wg_scene_fill (self->scene, bar, MIN (3, bar.width / 2), fill);
-  if (!placement->host_waits || !try_label (self, bar, wg_scene_printf (self->scene, _ ("waits in %s"), call->name), wg_colour_ink (fill)))
+  if (!placement->host_waits ||
+      !try_label (self, bar, wg_scene_printf (self->scene, _ ("waits in %s"), call->name),
+                  wg_colour_ink (fill)))
     try_label (self, bar, call->name, wg_colour_ink (fill));
-  const char *note = placement->host_waits ? wg_scene_printf (self->scene, _ ("The host waits for %s."), length) : call->failure;
-  add_hit (self, bar, index, note == NULL ? name_call (self, call) : wg_scene_printf (self->scene, "%s\n%s", name_call (self, call), note));
+  const char *note = placement->host_waits
+                         ? wg_scene_printf (self->scene, _ ("The host waits for %s."), length)
+                         : call->failure;
+  add_hit (self, bar, index,
+           note == NULL ? name_call (self, call)
+                        : wg_scene_printf (self->scene, "%s\n%s", name_call (self, call), note));
+}
+
+static void
+add_event_mark (const Chart *self, WgPoint top)
+{
+  WgPoint tip = { top.x, top.y + 6 };
+  wg_scene_add_polygon (self->scene, (WgPolygon){ { { top.x - 4, top.y }, { top.x + 4, top.y }, tip, tip },
+                                                  self->palette->text });
 }
 
 static void
 add_event (const Chart *self, guint index, WgRect bar)
 {
-  WgPoint top = { bar.x, bar.y - 2 };
-  wg_scene_add_polygon (self->scene, (WgPolygon){ { { top.x - 4, top.y }, { top.x + 4, top.y }, { top.x, top.y + 6 }, { top.x, top.y + 6 } }, self->palette->text });
-  add_hit (self, (WgRect){ top.x - 3, top.y, 6, 8 }, index, name_call (self, get_call (self->execution, index)));
+  add_event_mark (self, (WgPoint){ bar.x, bar.y - 2 });
+  add_hit (self, (WgRect){ bar.x - 3, bar.y - 2, 6, 8 }, index,
+           name_call (self, get_call (self->execution, index)));
 }
 
 /* Of thousands of bars, those that would lie on the one before are left out. */
 static gboolean
 is_new (WgRect bar, float *drawn_end)
 {
-  if (bar.width <= 0 || (bar.width <= LEAST_BAR && bar.x + bar.width < *drawn_end + 1 && bar.x > *drawn_end - 2 * LEAST_BAR))
+  if (bar.width <= 0 ||
+      (bar.width <= LEAST_BAR && bar.x + bar.width < *drawn_end + 1 && bar.x > *drawn_end - 2 * LEAST_BAR))
     return FALSE;
   *drawn_end = bar.x + bar.width;
   return TRUE;
@@ -335,33 +371,46 @@ static void
 add_tracks (const Chart *self)
 {
   for (guint track = 0; track < count_tracks (self->streams); track++) {
-    WgRect row = { self->frame.x, self->frame.y + (float) track * self->track, self->frame.width, self->track };
+    WgRect row = { self->frame.x, self->frame.y + (float) track * self->track, self->frame.width,
+                   self->track };
     const char *name = track == 0 ? _ ("Host")
                        : track == MAX_TRACKS && self->streams->len > MAX_TRACKS
                            ? _ ("Other streams")
                            : name_stream (self, g_array_index (self->streams, uint32_t, track - 1));
     if (track > 0)
-      wg_scene_fill (self->scene, (WgRect){ row.x, row.y + 1, row.width, row.height - 2 }, 0, self->palette->panel);
-    wg_scene_add_label (self->scene, (WgLabel){ name, { 0, wg_rect_centre (row).y }, 0, TEXT * self->scale,
-                                                row.x - 6, .colour = self->palette->text });
+      wg_scene_fill (self->scene, (WgRect){ row.x, row.y + 1, row.width, row.height - 2 }, 0,
+                     self->palette->panel);
+    wg_scene_add_label (self->scene, (WgLabel){ name,
+                                                { 0, wg_rect_centre (row).y },
+                                                0,
+                                                TEXT * self->scale,
+                                                row.x - 6,
+                                                .colour = self->palette->text });
   }
 }
 
-/* Its zero is the start of the first work. Once that is out of sight, a tick gives the time since the left edge. */
+/* Its zero is the start of the first work. Once that is out of sight, a tick gives the time since the left
+ * edge. */
 static void
 add_axis (const Chart *self)
 {
   double offset_ms = self->shown.start_ms - wg_streams_chart_get_extent (self->execution).start_ms;
   double length_s = (self->shown.end_ms - self->shown.start_ms) / 1e3;
-  WgAxis axis = wg_axis_new_linear (0, length_s, (guint) CLAMP (self->frame.width / TICK_SPACING / self->scale, 3, WG_AXIS_MAX_TICKS));
+  WgAxis axis = wg_axis_new_linear (
+      0, length_s, (guint) CLAMP (self->frame.width / TICK_SPACING / self->scale, 3, WG_AXIS_MAX_TICKS));
   float bottom = self->frame.y + self->frame.height;
   for (guint i = 0; i < axis.n_ticks && axis.ticks[i] <= length_s; i++) {
     float x = place_time (self, self->shown.start_ms + axis.ticks[i] * 1e3);
-    g_autofree char *tick = wg_measure_format_tick (WG_MEASURE_TIME, i == 0 ? MAX (offset_ms, 0) / 1e3 : axis.ticks[i]);
+    g_autofree char *tick = i == 0 && offset_ms > 0 ? wg_measure_format_ms (offset_ms)
+                                                    : wg_measure_format_tick (WG_MEASURE_TIME, axis.ticks[i]);
     const char *text = wg_scene_printf (self->scene, "%s%s", i > 0 && offset_ms > 0 ? "+" : "", tick);
-    wg_scene_add_line (self->scene, (WgPoint){ x, self->frame.y }, (WgPoint){ x, bottom + 4 }, 1, self->palette->border);
-    wg_scene_add_label (self->scene, (WgLabel){ text, { x, bottom + AXIS_ROOM * self->scale / 2 + 1 }, 0.5F,
-                                                TEXT * self->scale, .colour = self->palette->dim });
+    wg_scene_add_line (self->scene, (WgPoint){ x, self->frame.y }, (WgPoint){ x, bottom + 4 }, 1,
+                       self->palette->border);
+    wg_scene_add_label (self->scene, (WgLabel){ text,
+                                                { x, bottom + AXIS_ROOM * self->scale / 2 + 1 },
+                                                0.5F,
+                                                TEXT * self->scale,
+                                                .colour = self->palette->dim });
   }
 }
 
@@ -371,7 +420,8 @@ has_work_like (const Chart *self, const WgCallPlacement *sample)
   for (guint i = 0; i < self->execution->calls->len; i++) {
     const WgCallPlacement *placement = &get_call (self->execution, i)->placement;
     WgGpuTask task = placement->task == WG_TASK_MEMSET ? WG_TASK_DEVICE_COPY : placement->task;
-    if (task == sample->task && (placement->source == WG_TIME_MEASURED) == (sample->source == WG_TIME_MEASURED))
+    if (task == sample->task &&
+        (placement->source == WG_TIME_MEASURED) == (sample->source == WG_TIME_MEASURED))
       return TRUE;
   }
   return FALSE;
@@ -382,19 +432,23 @@ add_legend (const Chart *self)
 {
   static const WgCallPlacement samples[] = {
     { WG_TASK_UPLOAD },   { WG_TASK_KERNEL },      { WG_TASK_KERNEL, .source = WG_TIME_MEASURED },
-    { WG_TASK_DOWNLOAD }, { WG_TASK_DEVICE_COPY },
+    { WG_TASK_DOWNLOAD }, { WG_TASK_DEVICE_COPY }, { WG_TASK_EVENT },
   };
   float size = TEXT * self->scale;
-  WgPoint at = { self->frame.x, self->frame.y + self->frame.height + (AXIS_ROOM + LEGEND_ROOM / 2) * self->scale };
+  WgPoint at = { self->frame.x,
+                 self->frame.y + self->frame.height + (AXIS_ROOM + LEGEND_ROOM / 2) * self->scale };
   for (size_t i = 0; i < G_N_ELEMENTS (samples); i++) {
     const WgCallPlacement *sample = &samples[i];
     if (!has_work_like (self, sample))
       continue;
-    const char *text = sample->source == WG_TIME_MEASURED ? _ ("kernel, measured")
-                                                            : name_task (sample);
+    const char *text = sample->source == WG_TIME_MEASURED ? _ ("kernel, measured") : name_task (sample);
     WgCell cell = make_cell (self, (WgRect){ at.x, at.y - size / 2, 1.5F * size, size }, sample);
-    wg_scene_add_cell (self->scene, cell);
-    wg_scene_add_label (self->scene, (WgLabel){ text, { at.x + 2 * size, at.y }, 0, size, .colour = self->palette->text });
+    if (sample->task == WG_TASK_EVENT)
+      add_event_mark (self, (WgPoint){ at.x + size, at.y - 3 });
+    else
+      wg_scene_add_cell (self->scene, cell);
+    wg_scene_add_label (self->scene,
+                        (WgLabel){ text, { at.x + 2 * size, at.y }, 0, size, .colour = self->palette->text });
     at.x += 3.5F * size + wg_font_measure (text, size, WG_FONT_PLAIN);
   }
 }
@@ -406,8 +460,14 @@ wg_streams_chart_draw (const WgExecution *execution, WgSpan shown, const WgViewp
   const WgPalette *palette = wg_palette_get (viewport);
   float scale = viewport->text_scale;
   float track = choose_track_height (streams) * scale;
-  Chart self = { execution, wg_scene_new (viewport->width, viewport->height, palette->background), palette, scale, shown, streams,
-                 { NAME_ROOM * scale, 0, MAX (viewport->width - (NAME_ROOM + END_ROOM) * scale, 1), track * (float) count_tracks (streams) },
+  Chart self = { execution,
+                 wg_scene_new (viewport->width, viewport->height, palette->background),
+                 palette,
+                 scale,
+                 shown,
+                 streams,
+                 { NAME_ROOM * scale, 0, MAX (viewport->width - (NAME_ROOM + END_ROOM) * scale, 1),
+                   track * (float) count_tracks (streams) },
                  track };
   if (shown.end_ms <= shown.start_ms)
     return self.scene;

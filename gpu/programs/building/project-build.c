@@ -15,7 +15,8 @@
 #define MAX_LISTED_ERRORS 50
 /* It holds a stamp of each object, executable, header and Makefile, as our last build with make left them. */
 #define STAMPS_NAME "stamps"
-/* "a.cu(7): error: ...", "a.cpp:7:3: error: ...", "Makefile:7: *** ..." or "CMake Error at a.txt:7 (...):". */
+/* "a.cu(7): error: ...", "a.cpp:7:3: error: ...", "Makefile:7: *** ..." or "CMake Error at a.txt:7 (...):".
+ */
 #define MESSAGE "^(?:CMake \\w+ at |.*?\\bfrom )?(.+?)(?|\\((\\d+)\\)|:(\\d+)(?::\\d+)?)(?:[:,] *| |$)(.*)"
 
 typedef struct {
@@ -77,7 +78,9 @@ note_error (Building *self, const char *line)
 
   g_autofree char *words = wg_text_find_match (rest, "^(?:(?:\\w+ )?error[^:]*: |\\*\\*\\* )(.*)");
   g_string_append_printf (self->errors, "\n%s:%u: error: %s", location.file, location.line,
-                          words != NULL ? words : g_str_has_prefix (line, "CMake") ? line : rest);
+                          words != NULL                      ? words
+                          : g_str_has_prefix (line, "CMake") ? line
+                                                             : rest);
   if (self->n_errors++ == 0)
     self->first_error = location;
 }
@@ -104,7 +107,8 @@ run_command (Building *self, const char *const *command, GError **error)
     return FALSE;
 
   g_autoptr (GDataInputStream) output = g_data_input_stream_new (g_subprocess_get_stdout_pipe (child));
-  for (char *bytes = NULL; (bytes = g_data_input_stream_read_line (output, NULL, self->cancellable, NULL)) != NULL;
+  for (char *bytes = NULL;
+       (bytes = g_data_input_stream_read_line (output, NULL, self->cancellable, NULL)) != NULL;
        g_free (bytes)) {
     g_autofree char *line = g_utf8_make_valid (bytes, -1);
     note_error (self, line);
@@ -115,8 +119,7 @@ run_command (Building *self, const char *const *command, GError **error)
   if (g_subprocess_get_successful (child))
     return TRUE;
 
-  g_set_error (error, WG_ERROR, WG_ERROR_COMPILE, "%s%s",
-               _ ("The build failed."), self->errors->str);
+  g_set_error (error, WG_ERROR, WG_ERROR_COMPILE, "%s%s", _ ("The build failed."), self->errors->str);
   if (error != NULL && self->n_errors > 0)
     wg_error_set_place (*error, self->first_error.file, self->first_error.line);
   return FALSE;
@@ -157,7 +160,8 @@ take_stamps (const Building *self)
 }
 
 /* Make would keep objects that were compiled without us. And few Makefiles know which objects a header or a
- * changed flag belongs to. So all is made anew, unless only compiled sources have changed since our last build. */
+ * changed flag belongs to. So all is made anew, unless only compiled sources have changed since our last
+ * build. */
 static gboolean
 run_make (Building *self, GError **error)
 {
@@ -176,7 +180,8 @@ run_cmake (Building *self, GError **error)
 {
   g_autofree char *n_jobs = g_strdup_printf ("%u", g_get_num_processors ());
   return run_command (self, (const char *[]){ "cmake", "-S", ".", "-B", self->own_folder, NULL }, error) &&
-         run_command (self, (const char *[]){ "cmake", "--build", self->own_folder, "-j", n_jobs, NULL }, error);
+         run_command (self, (const char *[]){ "cmake", "--build", self->own_folder, "-j", n_jobs, NULL },
+                      error);
 }
 
 /* What they have made */
@@ -278,6 +283,7 @@ wg_project_build (const WgProject *self, uint32_t capability, WgBuildLineFunctio
   building.own_folder = wg_cache_name_folder ("projects", key);
   if (!wg_cache_use (building.own_folder) && !wg_cache_fill (building.own_folder, leave_empty, NULL, error))
     return NULL;
-  gboolean is_built = self->kind == WG_PROJECT_MAKE ? run_make (&building, error) : run_cmake (&building, error);
+  gboolean is_built =
+      self->kind == WG_PROJECT_MAKE ? run_make (&building, error) : run_cmake (&building, error);
   return is_built ? find_programs (&building, error) : NULL;
 }

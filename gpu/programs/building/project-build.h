@@ -8,8 +8,8 @@
 typedef void (*WgBuildLineFunction) (const char *line, void *user_data);
 
 /* Blocks, and gives the paths of the programs that the project has then; there is at least one. Make works in
- * the project's folder, and CMake in one of the cache. With no build file nothing is run, and the programs are
- * the sources that have a main().
+ * the project's folder, and CMake in one of the cache. With no build file nothing is run, and the programs
+ * are the sources that have a main().
  *
  * A build that fails is WG_ERROR_COMPILE. Its message lists the compilers' errors as "FILE:LINE: error: ...",
  * and it has the place of the first. */

@@ -73,7 +73,8 @@ classify (const char *path)
   };
   const char *name = strrchr (path, '/') + 1;
   const char *ending = strrchr (name, '.');
-  g_autofree char *word = g_strconcat (" ", ending == NULL || g_str_equal (ending, ".txt") ? name : ending, " ", NULL);
+  g_autofree char *word =
+      g_strconcat (" ", ending == NULL || g_str_equal (ending, ".txt") ? name : ending, " ", NULL);
   FileKind kind = FILE_CUDA;
   while (kind < FILE_OTHER && strstr (names[kind], word) == NULL)
     kind++;
@@ -148,6 +149,11 @@ const char *
 wg_project_find_file (const WgProject *self, const char *path)
 {
   g_autofree char *whole = g_canonicalize_filename (path, self->folder);
+  for (char **file = self->files; *file != NULL; file++) {
+    if (g_str_equal (*file, whole))
+      return *file;
+  }
+
   g_autofree char *ending = g_canonicalize_filename (path, "/");
   g_autofree char *real = realpath (whole, NULL);
   const char *found = NULL;
@@ -210,7 +216,8 @@ wg_project_list_shared_sources (const WgProject *self)
   g_auto (GStrv) included = wg_project_list_included_sources (self);
   g_autoptr (GStrvBuilder) sources = g_strv_builder_new ();
   for (char **file = self->files; *file != NULL && classify (*file) <= FILE_HOST; file++) {
-    if (!g_strv_contains ((const char *const *) included, *file) && !g_strv_contains ((const char *const *) mains, *file))
+    if (!g_strv_contains ((const char *const *) included, *file) &&
+        !g_strv_contains ((const char *const *) mains, *file))
       g_strv_builder_add (sources, *file);
   }
   return g_strv_builder_end (sources);
@@ -223,7 +230,8 @@ wg_project_list_include_options (const WgProject *self)
   for (char **file = self->files; *file != NULL; file++) {
     g_autofree char *folder = g_path_get_dirname (*file);
     g_autofree char *option = g_strconcat ("-I", folder, NULL);
-    if (classify (*file) == FILE_HEADER && !g_ptr_array_find_with_equal_func (options, option, g_str_equal, NULL))
+    if (classify (*file) == FILE_HEADER &&
+        !g_ptr_array_find_with_equal_func (options, option, g_str_equal, NULL))
       g_ptr_array_add (options, g_steal_pointer (&option));
   }
   g_ptr_array_add (options, NULL);
