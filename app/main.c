@@ -28,7 +28,7 @@ typedef struct {
 /* clang-format off */
 static const Command commands[] = {
 #if WG_HAS_WINDOW
-  { "", N_("[KERNEL | RESULTS.json]"), N_("Open the window"), wg_command_open, TRUE },
+  { "", N_("[KERNEL | FOLDER | RESULTS.json]"), N_("Open the window"), wg_command_open, TRUE },
 #endif
   { "list", "", N_("List the built-in kernels"), wg_command_list, FALSE },
   { "run", N_("KERNEL"), N_("Run a kernel, check it, and time it on a GPU"), wg_command_run, TRUE },

@@ -20,6 +20,7 @@
     <file>ui/engine-indicator.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/file-bar.ui</file>
+    <file>ui/file-tabs.ui</file>
     <file>ui/findings-panel.ui</file>
     <file>ui/header-form.ui</file>
     <file>ui/inspector-panel.ui</file>
@@ -38,6 +39,7 @@
     <file>ui/shortcuts.ui</file>
     <file>ui/source-pane.ui</file>
     <file>ui/step-dialog.ui</file>
+    <file>ui/streams-card.ui</file>
     <file>ui/summary-panel.ui</file>
     <file>ui/sweep-form.ui</file>
     <file>ui/terms.ui</file>

@@ -71,7 +71,7 @@ find_next_step (const char *log, const WgExperiment *experiment)
 {
   if (strstr (log, "host function") != NULL || strstr (log, "host variable") != NULL)
     return _ (
-        "A kernel file holds only code for the GPU. Remove main() and other host code, or put it under #ifndef __CUDACC_RTC__.");
+        "A kernel can use only what is marked __device__ or __constant__. Mark it so, or put host code under #ifndef __CUDACC_RTC__.");
   if (strstr (log, "open source file") != NULL && wg_file_is_internal (experiment->file))
     return _ (
         "A kernel that is built in or comes from a lesson can include only the lesson’s own files and the toolkit’s headers. Once it is saved as a file, it can include others.");

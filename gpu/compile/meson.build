@@ -1,4 +1,5 @@
 gpu_sources += files(
+  'device-only.c',
   'disk-cache.c',
   'dwarf-types.c',
   'dwarf.c',
@@ -7,6 +8,7 @@ gpu_sources += files(
   'kernel.c',
   'log.c',
   'nvrtc.c',
+  'outline.c',
   'stand-ins.c',
   'symbol.c',
   'toolkit.c',

@@ -348,9 +348,23 @@ makes_host_wait (const Copy *copy)
          (!copy->is_memset && (copy->from.allocation == NULL || copy->from.allocation->host_data != NULL));
 }
 
+static WgGpuTask
+find_task (const Copy *copy)
+{
+  if (copy->is_memset)
+    return WG_TASK_MEMSET;
+  if (is_on_host (&copy->from))
+    return is_on_host (&copy->to) ? WG_TASK_NONE : WG_TASK_UPLOAD;
+  return is_on_host (&copy->to) ? WG_TASK_DOWNLOAD : WG_TASK_DEVICE_COPY;
+}
+
 static void
 queue (WgServer *self, const Copy *copy, gboolean changes_nothing)
 {
+  WgCallPlacement *placement = &copy->question->call.placement;
+  placement->task = find_task (copy);
+  placement->is_pageable = copy->to.allocation == NULL || (!copy->is_memset && copy->from.allocation == NULL);
+
   WgWork *work = wg_server_begin_work (self, copy->question);
   if (copy->from.allocation != NULL)
     wg_work_add_use (work, copy->from.allocation, copy->from.ranges, NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/jobs/job.h"
+#include "gpu/programs/placement.h"
 
 /* The memory of launches is kept for looking at until it takes this much. */
 #define WG_CAPTURE_BUDGET_BYTES (G_GUINT64_CONSTANT (1) << 30)
@@ -27,6 +28,7 @@ typedef struct {
   double start_ms;     /* on the host's clock, which includes Warpglass's own work */
   double end_ms;
   double library_ms; /* what a GPU took for a call of cuBLAS; otherwise 0 */
+  WgCallPlacement placement;
 } WgRuntimeCall;
 
 typedef struct {

@@ -167,8 +167,11 @@ since_start_ms (const WgServer *self)
 void
 wg_server_list_call (WgServer *self, const WgRuntimeCall *call)
 {
-  if (self->execution->n_calls++ < WG_MAX_LISTED_CALLS)
-    g_array_append_vals (self->execution->calls, call, 1);
+  GArray *calls = self->execution->calls;
+  if (self->execution->n_calls++ >= WG_MAX_LISTED_CALLS)
+    return;
+  g_array_append_vals (calls, call, 1);
+  wg_server_place_call (self, &g_array_index (calls, WgRuntimeCall, calls->len - 1));
 }
 
 static void

@@ -1,8 +1,9 @@
 # CUDA's smallest installations have no nvcc. The tests are then still built, but skipped.
 has_nvcc = find_program('nvcc', cuda_root / 'bin' / 'nvcc', required: false).found()
 test_program_bar = executable('test-program-bar', 'test-program-bar.c', dependencies: driver_dep)
+test_folder = executable('test-folder', 'test-folder.c', dependencies: typist_dep)
 
-foreach name : ['building', 'exec', 'programs', 'verdicts']
+foreach name : ['building', 'exec', 'programs', 'streams', 'verdicts']
   program = executable(
     'test-' + name,
     'test-@0@.c'.format(name),
@@ -16,6 +17,7 @@ endforeach
 
 if has_nvcc
   test('program-bar', with_xvfb, args: test_program_bar, suite: 'capture', protocol: 'tap', env: test_env, timeout: 240)
+  test('folder', with_xvfb, args: test_folder, suite: 'capture', protocol: 'tap', env: test_env, depends: warpglass, timeout: 600)
 else
   test('programs', find_program('echo'), args: '1..0 # SKIP There is no nvcc.', suite: 'capture', protocol: 'tap')
 endif

@@ -112,7 +112,7 @@ test_what_does_not_compile_is_explained (void)
   } slips[] = {
     { ONE_THREAD "__global__ void k() {\n  missing = 1;\n}", 3,
       "test.cu:3: error: identifier \"missing\" is undefined" },
-    { ONE_THREAD "__global__ void k() {}\nint main() { return 0; }", 3, "Remove main()" },
+    { ONE_THREAD "void f() {}\n__global__ void k() { f(); }", 2, "marked __device__" },
     { ONE_THREAD "#include \"absent.h\"", 2, "beside the kernel" },
     { ONE_THREAD "__global__ void a() {}\n__global__ void b() {}", 1, "several kernels: a, b" },
     { ONE_THREAD "template <int N> __global__ void k() {}", 1, "template is not a kernel" },

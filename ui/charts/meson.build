@@ -15,6 +15,7 @@ picture_sources += files(
   'roofs.c',
   'same-work.c',
   'shapes.c',
+  'streams.c',
   'sweep.c',
   'timeline.c',
   'untimed.c',

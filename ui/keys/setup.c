@@ -3,6 +3,7 @@
 
 #include "gpu/base/text.h"
 #include "gpu/formats/header.h"
+#include "gpu/programs/building/project.h"
 
 void
 wg_setup_copy (const WgSetup *from, WgSetup *to)
@@ -69,6 +70,9 @@ wg_setup_get_captured (const WgSetup *self, const char *source)
 {
   const WgSourceFile *built =
       self->captured == NULL ? NULL : self->captured->kernel->module->sources->pdata[0];
+  /* A folder has no text of its own. Its launch stays until the program is run again. */
+  if (built != NULL && wg_file_is_folder (self->file))
+    return self->captured;
   return built != NULL && g_file_equal (built->file, self->file) && g_strcmp0 (built->text, source) == 0
              ? self->captured
              : NULL;
@@ -77,6 +81,9 @@ wg_setup_get_captured (const WgSetup *self, const char *source)
 WgExperiment *
 wg_setup_load_experiment (const WgSetup *self, GError **error)
 {
+  if (self->captured != NULL && wg_file_is_folder (self->file))
+    return wg_job_make_experiment (self->file, "", self->captured, &self->settings, error);
+
   g_autofree char *source =
       self->source != NULL ? g_strdup (self->source) : wg_text_load (self->file, WG_MAX_SOURCE_BYTES, error);
   if (source == NULL)

@@ -1,11 +1,14 @@
 /* Holds the open lesson and the place in it, and sets the window to each step. */
 #include "ui/state/guide.h"
 
+#include "gpu/programs/building/project.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 #include "ui/keys/key-file.h"
 #include "ui/lessons/prose.h"
 #include "ui/state/step-state.h"
+
+#include <glib/gi18n.h>
 
 #define GROUP "Lesson"
 
@@ -214,6 +217,10 @@ wg_guide_show (WgGuide *self, WgSide side, gboolean side_by_side)
 WgLessonStep *
 wg_guide_capture_step (WgGuide *self)
 {
+  if (wg_file_is_folder (wg_document_get_setup (self->document)->file)) {
+    wg_document_announce (self->document, "%s", _ ("A step of a lesson holds one file, and not a folder"));
+    return NULL;
+  }
   return wg_run_controller_get_fresh_report (self->runs) != NULL
              ? wg_step_state_capture (self->document, self->runs, self->playback)
              : NULL;

@@ -5,6 +5,7 @@
 #include "gpu/base/text.h"
 #include "gpu/engine/cuda/cuda.h"
 #include "gpu/programs/building/build.h"
+#include "gpu/programs/building/project.h"
 #include "ui/base/task.h"
 
 #include <glib/gi18n.h>
@@ -78,8 +79,10 @@ static WgExperiment *
 read_experiment (Job *job, GError **error)
 {
   const WgSetup *setup = &job->setup;
-  char *source = setup->source != NULL ? g_strdup (setup->source)
-                                       : wg_text_load (setup->file, WG_MAX_SOURCE_BYTES, error);
+  gboolean is_folder = wg_file_is_folder (setup->file);
+  char *source = is_folder               ? g_strdup ("")
+                 : setup->source != NULL ? g_strdup (setup->source)
+                                         : wg_text_load (setup->file, WG_MAX_SOURCE_BYTES, error);
   if (source == NULL)
     return NULL;
 
@@ -87,7 +90,7 @@ read_experiment (Job *job, GError **error)
   wg_setup_get_settings (setup, &settings);
   WgExperiment *experiment = NULL;
   job->captured = wg_setup_get_captured (setup, source);
-  if (wg_source_is_program (source) && job->captured == NULL)
+  if ((is_folder || wg_source_is_program (source)) && job->captured == NULL)
     g_set_error_literal (error, WG_ERROR, WG_ERROR_USAGE,
                          _ ("This is a whole program. Run it to capture its launches."));
   else

@@ -12,6 +12,8 @@ window_sources += files(
   'playback.c',
   'player.c',
   'program-session.c',
+  'program-task.c',
+  'program-verdict.c',
   'recall.c',
   'run-controller.c',
   'run-list.c',

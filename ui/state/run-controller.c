@@ -4,6 +4,7 @@
 #include "gpu/base/error.h"
 #include "gpu/jobs/proposal/proposal.h"
 #include "gpu/programs/building/build.h"
+#include "gpu/programs/building/project.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 #include "ui/state/job-task.h"
@@ -95,7 +96,8 @@ set_error (WgRunController *self, const GError *error)
   status->needs_header =
       source != NULL && g_error_matches (error, WG_ERROR, WG_ERROR_HEADER) && wg_source_lacks_header (source);
   status->needs_program_run = source != NULL && g_error_matches (error, WG_ERROR, WG_ERROR_USAGE) &&
-                              wg_source_is_program (source) && wg_setup_get_captured (setup, source) == NULL;
+                              (wg_source_is_program (source) || wg_file_is_folder (setup->file)) &&
+                              wg_setup_get_captured (setup, source) == NULL;
 }
 
 static void
@@ -265,6 +267,18 @@ wg_run_controller_set_extras (WgRunController *self, WgExtras extras)
     queue_job (self);
 }
 
+void
+wg_run_controller_set_program_verdict (WgRunController *self, const WgVerdict *verdict)
+{
+  WgVerdict *own = &self->status.program;
+  if (g_strcmp0 (own->title, verdict->title) == 0 && g_strcmp0 (own->detail, verdict->detail) == 0)
+    return;
+
+  wg_verdict_clear (own);
+  *own = (WgVerdict){ verdict->kind, g_strdup (verdict->title), g_strdup (verdict->detail) };
+  emit_changed (self);
+}
+
 /* Painting */
 
 void
@@ -366,6 +380,7 @@ wg_run_controller_finalize (GObject *object)
   g_clear_error (&self->status.error);
   g_clear_pointer (&self->status.refusal, wg_report_unref);
   g_free (self->status.gpu_loss);
+  wg_verdict_clear (&self->status.program);
   g_free (self->painting.why_no_interop);
   g_free (self->painting.why_no_gl);
   g_object_unref (self->document);

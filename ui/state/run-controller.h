@@ -11,6 +11,7 @@
  *   opened            the document's, passed on */
 #pragma once
 
+#include "ui/base/report-verdict.h"
 #include "ui/render/gl-raster.h"
 #include "ui/state/document.h"
 #include "ui/views/base/stage.h"
@@ -37,10 +38,13 @@ typedef struct {
   gboolean needs_header;      /* that error is because the kernel has no header */
   gboolean needs_program_run; /* or because the file is a whole program, and none of its launches is chosen */
   WgReport *refusal;          /* the report of the latest job if its launch was illegal, or NULL */
-  char *gpu_loss; /* why this process can no longer use CUDA, or NULL; the simulator has taken over */
+  char *gpu_loss;    /* why this process can no longer use CUDA, or NULL; the simulator has taken over */
+  WgVerdict program; /* what must be said of the whole program; its title is NULL if nothing must */
 } WgRunStatus;
 
 const WgRunStatus *wg_run_controller_get_status (WgRunController *self);
+/* For the program session. It copies @verdict. */
+void wg_run_controller_set_program_verdict (WgRunController *self, const WgVerdict *verdict);
 
 /* The last run that gave a picture, or NULL. */
 WgRun *wg_run_controller_get_run (WgRunController *self);

@@ -12,6 +12,7 @@ static const struct {
   const char *action; /* with its target */
 } shortcuts[] = {
   { "<Control>o", "win.open" },
+  { "<Control><Shift>o", "win.open-folder" },
   { "<Control>n", "file.new" },
   { "<Control>s", "file.save" },
   { "<Control><Shift>s", "file.save-as" },

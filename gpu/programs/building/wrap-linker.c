@@ -17,6 +17,24 @@ names_nvidias_library (const char *word)
   return name != NULL && wg_library_is_nvidias (name);
 }
 
+/* "@FILE" stands for the words in that file. GCC hands the libraries on so if it was given any such file
+ * itself, as it is by CMake. */
+static GPtrArray *
+expand_response_files (const char *const *command)
+{
+  GPtrArray *words = wg_words_new ();
+  for (const char *const *word = command; *word != NULL; word++) {
+    g_autofree char *text = NULL;
+    g_auto (GStrv) held = NULL;
+    if (**word == '@' && g_file_get_contents (*word + 1, &text, NULL, NULL) &&
+        g_shell_parse_argv (text, NULL, &held, NULL))
+      wg_words_add_all (words, (const char *const *) held);
+    else
+      wg_words_add (words, *word, NULL);
+  }
+  return words;
+}
+
 /* NULL if the link has nothing to do with CUDA. Symbols are kept, for the lines of host code. */
 static GPtrArray *
 rewrite (const char *const *command, const char *runtime_folder)
@@ -57,7 +75,8 @@ try_link (const GPtrArray *command, char **log, GError **error)
 int
 wg_wrap_linker (const char *const *command, const char *runtime_folder, GError **error)
 {
-  g_autoptr (GPtrArray) words = rewrite (command, runtime_folder);
+  g_autoptr (GPtrArray) expanded = expand_response_files (command);
+  g_autoptr (GPtrArray) words = rewrite ((const char *const *) expanded->pdata, runtime_folder);
   if (words == NULL) {
     words = wg_words_new ();
     wg_words_add_all (words, command);

@@ -35,12 +35,26 @@ describe_toolkit (GStrv environment, const char *runtime)
   return g_environ_setenv (environment, "CUDA_PATH", toolkit, FALSE);
 }
 
+static const char *other_program;
+
+void
+wg_wrappers_set_program (const char *path)
+{
+  other_program = g_intern_string (path);
+}
+
+static char *
+find_program (GError **error)
+{
+  return other_program != NULL ? g_strdup (other_program) : g_file_read_link ("/proc/self/exe", error);
+}
+
 GStrv
 wg_wrappers_make_environment (uint32_t capability, GCancellable *cancellable, GError **error)
 {
   g_autofree char *nvcc = wg_tool_find_nvcc (error);
   g_autofree char *runtime = nvcc == NULL ? NULL : wg_runtime_folder_get (nvcc, cancellable, error);
-  g_autofree char *ourselves = runtime == NULL ? NULL : g_file_read_link ("/proc/self/exe", error);
+  g_autofree char *ourselves = runtime == NULL ? NULL : find_program (error);
   if (ourselves == NULL || !wg_folder_link (runtime, WG_LINK_TO_WARPGLASS, ourselves, error))
     return NULL;
   if (strpbrk (runtime, " :") != NULL) {

@@ -10,6 +10,8 @@
 /* The environment for a build, in which nvcc compiles for the device of this compute @capability and programs
  * are linked with the stand-in runtime. It blocks, since that may have to be built first. */
 GStrv wg_wrappers_make_environment (uint32_t capability, GCancellable *cancellable, GError **error);
+/* Names warpglass, for a test whose own process is another program. */
+void wg_wrappers_set_program (const char *path);
 /* @tool is the word with which the hook has sent it to us. */
 int wg_wrappers_run (const char *tool, const char *const *command, GError **error);
 

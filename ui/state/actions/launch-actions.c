@@ -16,8 +16,10 @@ static void
 on_run (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, void *data)
 {
   const LaunchTargets *targets = data;
+  const WgProgramSessionState *program = wg_program_session_get_state (targets->program);
 
-  if (wg_run_controller_get_status (targets->runs)->needs_program_run)
+  if (wg_run_controller_get_status (targets->runs)->needs_program_run ||
+      (program->project != NULL && program->is_stale))
     wg_program_session_run (targets->program);
   else
     wg_run_controller_run (targets->runs);

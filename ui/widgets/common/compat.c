@@ -32,6 +32,8 @@ on_dialog_done (GObject *source, GAsyncResult *result, void *user_data)
 
   if (request->choice == WG_CHOOSE_FILE_TO_OPEN)
     answer_request (request, gtk_file_dialog_open_finish (dialog, result, NULL));
+  else if (request->choice == WG_CHOOSE_FOLDER)
+    answer_request (request, gtk_file_dialog_select_folder_finish (dialog, result, NULL));
   else
     answer_request (request, gtk_file_dialog_save_finish (dialog, result, NULL));
 }
@@ -46,6 +48,8 @@ show_chooser (GtkWindow *window, const char *title, const char *name, GtkFileFil
 
   if (request->choice == WG_CHOOSE_FILE_TO_OPEN)
     gtk_file_dialog_open (dialog, window, NULL, on_dialog_done, request);
+  else if (request->choice == WG_CHOOSE_FOLDER)
+    gtk_file_dialog_select_folder (dialog, window, NULL, on_dialog_done, request);
   else
     gtk_file_dialog_save (dialog, window, NULL, on_dialog_done, request);
 }
@@ -66,6 +70,7 @@ show_chooser (GtkWindow *window, const char *title, const char *name, GtkFileFil
   static const GtkFileChooserAction actions[] = {
     [WG_CHOOSE_FILE_TO_OPEN] = GTK_FILE_CHOOSER_ACTION_OPEN,
     [WG_CHOOSE_FILE_TO_SAVE] = GTK_FILE_CHOOSER_ACTION_SAVE,
+    [WG_CHOOSE_FOLDER] = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
   };
   GtkFileChooserNative *dialog =
       gtk_file_chooser_native_new (title, window, actions[request->choice], NULL, NULL);

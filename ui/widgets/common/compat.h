@@ -7,6 +7,7 @@
 typedef enum {
   WG_CHOOSE_FILE_TO_OPEN,
   WG_CHOOSE_FILE_TO_SAVE,
+  WG_CHOOSE_FOLDER,
 } WgFileChoice;
 
 /* Not called if the user cancels, or if @parent is gone by then. */

@@ -71,6 +71,8 @@ find_problem (WgRunController *runs, const WgSetup *setup)
   const WgRunStatus *status = wg_run_controller_get_status (runs);
   gboolean fresh = wg_run_controller_get_fresh_report (runs) != NULL;
 
+  if (status->needs_program_run && status->program.kind == WG_VERDICT_NOT_RUN)
+    return (Problem){ _ ("Could Not Run"), status->program.detail };
   if (status->needs_program_run)
     return (Problem){
       _ ("This Is a Whole Program"),

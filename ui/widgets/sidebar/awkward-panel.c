@@ -3,6 +3,7 @@
 
 #include "gpu/jobs/awkward.h"
 #include "gpu/programs/building/build.h"
+#include "gpu/programs/building/project.h"
 #include "ui/base/task.h"
 #include "ui/state/verdict.h"
 
@@ -187,8 +188,9 @@ wg_awkward_panel_runs_changed (WgPanel *panel, WgRunController *runs)
   WgDocument *document = wg_panel_get_document (panel);
   const WgExperiment *experiment = wg_document_get_experiment (document);
   gboolean has_run = experiment != NULL && wg_run_controller_get_fresh_report (runs) != NULL;
-  gtk_widget_set_visible (GTK_WIDGET (self),
-                          experiment != NULL && !wg_source_is_program (experiment->source));
+  gtk_widget_set_visible (GTK_WIDGET (self), experiment != NULL &&
+                                                 !wg_source_is_program (experiment->source) &&
+                                                 !wg_file_is_folder (wg_document_get_setup (document)->file));
   gtk_widget_set_sensitive (self->button,
                             experiment != NULL && wg_run_controller_get_status (runs)->error == NULL);
   if (self->tried == NULL)

@@ -163,7 +163,11 @@ update_charts (WgTimingPage *self)
 
   /* The lesson's recording has the page to itself, until the user puts recordings away. */
   gboolean is_alone = has_recording && self->features_recording;
-  gtk_widget_set_visible (GTK_WIDGET (self->own_card), !is_alone);
+  /* Under a program's own timeline, an empty chart would only say that there is none. */
+  gboolean is_needless = self->kind == WG_CHART_TIMELINE && !self->has_gpu &&
+                         wg_chart_card_is_empty (self->own_card) &&
+                         adw_bin_get_child (ADW_BIN (self->calls_card)) != NULL;
+  gtk_widget_set_visible (GTK_WIDGET (self->own_card), !is_alone && !is_needless);
 
   gboolean is_beside = has_recording && !is_alone && !wg_chart_card_is_empty (self->own_card) &&
                        gtk_adjustment_get_page_size (self->across) >= SIDE_BY_SIDE_WIDTH;
