@@ -65,6 +65,11 @@ describe_coverage (const WgReport *report)
   if (ran_on_gpu && report->unchecked_reason != NULL)
     return g_strdup_printf (_ ("The GPU checked every address, but races were not checked. %s"),
                             report->unchecked_reason);
+  if (!ran_on_gpu && report->blocks_run == blocks)
+    return g_strdup_printf (ngettext ("Every address was checked, and all else in %'llu of %'llu block.",
+                                      "Every address was checked, and all else in %'llu of %'llu blocks.",
+                                      blocks),
+                            checked, blocks);
   if (ran_on_gpu)
     return g_strdup_printf (
         ngettext ("The GPU checked every address. Races were checked in %'llu of %'llu block.",

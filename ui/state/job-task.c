@@ -19,6 +19,7 @@
 typedef struct {
   WgSetup setup;
   WgExtras extras;
+  int *hurries;
   GCancellable *cancellable;
   GAsyncReadyCallback on_news;
   void *user_data;
@@ -30,6 +31,7 @@ free_job (void *data)
 {
   g_autofree Job *job = data;
   wg_setup_clear (&job->setup);
+  g_atomic_rc_box_release (job->hurries);
   g_object_unref (job->cancellable);
 }
 
@@ -129,6 +131,7 @@ run_job (void *input, GCancellable *cancellable, GError **error)
   WgJobOptions options = wg_setup_get_job_options (&job->setup);
   options.run.count_reads = (job->extras & WG_EXTRA_READS) != 0;
   options.run.block_runs = (job->extras & WG_EXTRA_BLOCK_RUNS) != 0;
+  options.run.hurries = job->hurries;
   options.run.progress = on_progress;
   options.run.user_data = job;
   options.preview = on_preview;
@@ -142,12 +145,14 @@ run_job (void *input, GCancellable *cancellable, GError **error)
 }
 
 void
-wg_job_task_start (const WgSetup *setup, WgExtras extras, GCancellable *cancellable,
+wg_job_task_start (const WgSetup *setup, WgExtras extras, int *hurries, GCancellable *cancellable,
                    GAsyncReadyCallback on_news, GAsyncReadyCallback on_ended, void *user_data)
 {
   Job *job = g_new (Job, 1);
 
-  *job = (Job){ .extras = extras, g_object_ref (cancellable), on_news, user_data };
+  *job = (Job){
+    .extras = extras, g_atomic_rc_box_acquire (hurries), g_object_ref (cancellable), on_news, user_data
+  };
   wg_setup_copy (setup, &job->setup);
   wg_task_start (run_job, job, free_job, release_run, cancellable, on_ended, user_data);
 }

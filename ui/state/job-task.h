@@ -24,8 +24,9 @@ typedef struct {
 
 void wg_job_news_free (WgJobNews *self);
 
-/* With wg_task_finish, @on_news gets a WgJobNews, and @on_ended a WgRun. */
-void wg_job_task_start (const WgSetup *setup, WgExtras extras, GCancellable *cancellable,
+/* With wg_task_finish, @on_news gets a WgJobNews, and @on_ended a WgRun. @hurries is an atomic box, as for
+ * WgEngineOptions. */
+void wg_job_task_start (const WgSetup *setup, WgExtras extras, int *hurries, GCancellable *cancellable,
                         GAsyncReadyCallback on_news, GAsyncReadyCallback on_ended, void *user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgJobNews, wg_job_news_free)

@@ -47,6 +47,7 @@ take_news (WgProgramSession *self, gboolean has_ended)
 
   g_free (self->state.progress);
   self->state.progress = wg_program_task_describe_progress (self->task, &self->state.fraction);
+  self->state.may_hurry = !has_ended && wg_program_task_may_hurry (self->task);
 }
 
 static gboolean
@@ -212,6 +213,13 @@ wg_program_session_stop (WgProgramSession *self)
 {
   if (self->task != NULL)
     wg_program_task_stop (self->task);
+}
+
+void
+wg_program_session_hurry (WgProgramSession *self)
+{
+  if (self->task != NULL)
+    wg_program_task_hurry (self->task);
 }
 
 void

@@ -22,6 +22,7 @@ typedef struct {
   char *program;       /* the one of them to run; NULL while the user has yet to choose */
   gboolean is_asking;  /* whether it may be run */
   gboolean is_running;
+  gboolean may_hurry;
   gboolean is_stale;      /* a source has changed since it ran */
   gboolean offers_build;  /* and that change, in a folder, is on disk */
   char *progress;         /* in words, while it runs */
@@ -41,6 +42,7 @@ void wg_program_session_set_inputs (WgProgramSession *self, const char *argument
 void wg_program_session_run (WgProgramSession *self);
 void wg_program_session_answer (WgProgramSession *self, gboolean may_run);
 void wg_program_session_stop (WgProgramSession *self);
+void wg_program_session_hurry (WgProgramSession *self);
 /* Runs another of the folder's programs. */
 void wg_program_session_choose_program (WgProgramSession *self, uint32_t index);
 /* For the editor: one of the folder's files has been edited, or has changed on disk. */

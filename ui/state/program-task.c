@@ -10,6 +10,7 @@
 
 #define LONGEST_CHARACTER_BYTES 4
 /* For each group of launches on a GPU. The one that is chosen afterwards is timed in full then. */
+#define PATIENCE_US (2 * G_TIME_SPAN_SECOND)
 #define TIMING_BUDGET_S 0.02
 
 typedef struct {
@@ -31,11 +32,13 @@ struct WgProgramTask {
   void *user_data;
   WgProgramOutcome outcome; /* the worker's, until it has ended */
   size_t build_log_bytes;
+  int hurries; /* atomic */
 
   GMutex lock; /* for the rest */
   Progress progress;
   GString *unread;
   GString *output;
+  int64_t first_launch_us; /* 0 before it */
 };
 
 /* The worker */
@@ -80,6 +83,8 @@ on_launching (const char *kernel, uint64_t number, void *user_data)
   WgProgramTask *self = user_data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   self->progress = (Progress){ TRUE, g_intern_string (kernel), number, g_get_monotonic_time (), -1 };
+  if (number == 1)
+    self->first_launch_us = self->progress.launch_start_us;
 }
 
 static void
@@ -155,6 +160,7 @@ work (void *data, GCancellable *cancellable G_GNUC_UNUSED, GError **error G_GNUC
              .run = { .time_limit_s = setup->time_limit_s,
                       .seed = setup->seed,
                       .n_threads = setup->n_threads,
+                      .hurries = &self->hurries,
                       .progress = on_progress,
                       .user_data = self } },
     .observer = { on_built, on_launching, on_launched, on_printed },
@@ -220,6 +226,20 @@ void
 wg_program_task_stop (WgProgramTask *self)
 {
   g_cancellable_cancel (self->cancellable);
+}
+
+void
+wg_program_task_hurry (WgProgramTask *self)
+{
+  g_atomic_int_set (&self->hurries, TRUE);
+}
+
+gboolean
+wg_program_task_may_hurry (WgProgramTask *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  return self->first_launch_us != 0 && g_get_monotonic_time () - self->first_launch_us > PATIENCE_US &&
+         !g_atomic_int_get (&self->hurries);
 }
 
 /* A character whose bytes have not all arrived is left for the next time. */

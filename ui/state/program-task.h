@@ -35,6 +35,9 @@ WgProgramTask *wg_program_task_start (const WgProgramRequest *request,
                                       void *user_data);
 /* A program that is stopped still has an execution. */
 void wg_program_task_stop (WgProgramTask *self);
+/* Its launches then have only their bounds checked. That is offered once they have taken a few seconds. */
+void wg_program_task_hurry (WgProgramTask *self);
+gboolean wg_program_task_may_hurry (WgProgramTask *self);
 
 /* What the build and the program have printed since the last call, as UTF-8. */
 char *wg_program_task_take_printed (WgProgramTask *self, gboolean has_ended);

@@ -14,6 +14,7 @@
 /* A compiler cannot be interrupted, so a cancelled job may linger beside the one that replaced it. A further
  * job waits until one of those two has ended. */
 #define MAX_WORKERS 2
+#define LONG_WAIT_US (4 * G_TIME_SPAN_SECOND)
 
 struct _WgRunController {
   GObject parent_instance;
@@ -28,6 +29,8 @@ struct _WgRunController {
   gboolean incoming_is_preview;
 
   GCancellable *job; /* NULL until the job has started */
+  int *hurries;      /* the latest job's */
+  int64_t job_start_us;
   uint32_t n_workers;
   WgExtras wanted_extras;
   WgExtras job_extras;
@@ -79,7 +82,8 @@ end_job (WgRunController *self)
   wg_task_cancel (&self->job);
   g_clear_handle_id (&self->start_source, g_source_remove);
   g_clear_handle_id (&self->slow_source, g_source_remove);
-  self->status.busy = self->status.slow = FALSE;
+  g_clear_pointer (&self->hurries, g_atomic_rc_box_release);
+  self->status.busy = self->status.slow = self->status.may_hurry = FALSE;
   set_incoming (self, NULL, FALSE);
 }
 
@@ -134,7 +138,27 @@ wg_run_controller_stop (WgRunController *self)
   emit_changed (self);
 }
 
+void
+wg_run_controller_hurry (WgRunController *self)
+{
+  if (self->hurries != NULL)
+    g_atomic_int_set (self->hurries, TRUE);
+  self->status.may_hurry = FALSE;
+  emit_changed (self);
+}
+
 /* A job's news */
+
+/* Once it is offered it stays, so that the button does not go from under the pointer. */
+static gboolean
+is_worth_hurrying (const WgRunController *self)
+{
+  const WgRunStatus *status = &self->status;
+  double elapsed_us = (double) (g_get_monotonic_time () - self->job_start_us);
+  return status->activity == WG_ACTIVITY_SIMULATING && !g_atomic_int_get (self->hurries) &&
+         (status->may_hurry || (elapsed_us > G_TIME_SPAN_SECOND &&
+                                elapsed_us * (1 - status->fraction) > LONG_WAIT_US * status->fraction));
+}
 
 static void
 on_news (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
@@ -151,6 +175,7 @@ on_news (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
   case WG_JOB_NEWS_PROGRESS:
     self->status.activity = news->activity;
     self->status.fraction = news->fraction;
+    self->status.may_hurry = is_worth_hurrying (self);
     emit_changed (self);
     break;
   case WG_JOB_NEWS_PREVIEW:
@@ -201,8 +226,10 @@ start_job_if_due (WgRunController *self)
   self->n_workers++;
   self->job = g_cancellable_new ();
   self->job_extras = self->wanted_extras;
-  wg_job_task_start (wg_document_get_setup (self->document), self->job_extras, self->job, on_news, on_ended,
-                     g_object_ref (self));
+  self->job_start_us = g_get_monotonic_time ();
+  self->hurries = g_atomic_rc_box_new0 (int);
+  wg_job_task_start (wg_document_get_setup (self->document), self->job_extras, self->hurries, self->job,
+                     on_news, on_ended, g_object_ref (self));
 }
 
 static gboolean

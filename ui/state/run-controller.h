@@ -24,11 +24,15 @@ void wg_run_controller_run (WgRunController *self);
 /* A job keeps its controller alive, so call this before letting go of one. */
 void wg_run_controller_stop (WgRunController *self);
 
+/* The job runs its remaining blocks with only their bounds checked. */
+void wg_run_controller_hurry (WgRunController *self);
+
 typedef struct {
   gboolean busy;
   gboolean slow; /* busy for long enough that progress is worth showing */
   WgActivity activity;
   double fraction;            /* negative if unknown */
+  gboolean may_hurry;         /* the simulator has long to go, and is still checking everything */
   gboolean stopped;           /* the user ended the latest job */
   gboolean outdated;          /* the current run is not of the document as it is now */
   gboolean unrelated;         /* nor even of the same kernel */

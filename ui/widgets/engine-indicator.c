@@ -8,6 +8,7 @@
 struct _WgEngineIndicator {
   WgPanel parent_instance;
 
+  GtkWidget *hurry_button;
   GtkStack *stack;
   GtkLabel *engine;
   GtkLabel *detail;
@@ -93,6 +94,7 @@ wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
   if (!status->slow)
     gtk_progress_bar_set_fraction (self->progress, 0);
   gtk_widget_set_visible (GTK_WIDGET (self->stack), status->slow || run != NULL);
+  gtk_widget_set_visible (self->hurry_button, status->may_hurry);
   gtk_stack_set_visible_child_name (self->stack, status->slow ? "progress" : "engine");
 
   if (status->slow)
@@ -101,6 +103,12 @@ wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
     show_gpu (self, run, wg_run_controller_get_painting (runs));
   else if (run != NULL)
     show_simulator (self, run);
+}
+
+static void
+on_hurry (GtkWidget *self, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  wg_run_controller_hurry (wg_panel_get_runs (self));
 }
 
 static void
@@ -118,6 +126,9 @@ wg_engine_indicator_class_init (WgEngineIndicatorClass *class)
   WG_PANEL_CLASS (class)->runs_changed = wg_engine_indicator_runs_changed;
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/engine-indicator.ui");
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_install_action (widget_class, "job.hurry", NULL, on_hurry);
+  gtk_widget_class_bind_template_child (widget_class, WgEngineIndicator, hurry_button);
   gtk_widget_class_bind_template_child (widget_class, WgEngineIndicator, stack);
   gtk_widget_class_bind_template_child (widget_class, WgEngineIndicator, engine);
   gtk_widget_class_bind_template_child (widget_class, WgEngineIndicator, detail);

@@ -24,6 +24,7 @@ struct _WgProgramBar {
   GtkTextBuffer *input;
   GtkWidget *run_button;
   GtkWidget *stop_button;
+  GtkWidget *hurry_button;
   GtkProgressBar *progress;
   GtkDropDown *launches;
   GtkWidget *shapes_button;
@@ -270,6 +271,7 @@ update (WgProgramBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self), state->is_program || state->is_running);
   gtk_widget_set_visible (self->run_button, !state->is_running);
   gtk_widget_set_visible (self->stop_button, state->is_running);
+  gtk_widget_set_visible (self->hurry_button, state->is_running && state->may_hurry);
   gtk_widget_set_visible (GTK_WIDGET (self->progress), state->is_running);
   gtk_widget_set_visible (GTK_WIDGET (self->launches), has_launches);
   gtk_widget_set_visible (self->shapes_button, chosen != WG_NO_LAUNCH);
@@ -353,6 +355,8 @@ on_action (GtkWidget *widget, const char *action, GVariant *parameter G_GNUC_UNU
     wg_program_session_run (session);
   else if (g_str_equal (action, "program.stop"))
     wg_program_session_stop (session);
+  else if (g_str_equal (action, "program.hurry"))
+    wg_program_session_hurry (session);
   else
     wg_program_session_answer (session, g_str_equal (action, "program.allow"));
 }
@@ -386,7 +390,8 @@ wg_program_bar_class_init (WgProgramBarClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
   widget_class->unroot = wg_program_bar_unroot;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-  static const char *const actions[] = { "program.run", "program.stop", "program.allow", "program.refuse" };
+  static const char *const actions[] = { "program.run", "program.stop", "program.hurry", "program.allow",
+                                         "program.refuse" };
   for (size_t i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
 
@@ -397,6 +402,7 @@ wg_program_bar_class_init (WgProgramBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, input);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, run_button);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, WgProgramBar, hurry_button);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, progress);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, launches);
   gtk_widget_class_bind_template_child (widget_class, WgProgramBar, shapes_button);
