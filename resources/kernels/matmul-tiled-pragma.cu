@@ -38,7 +38,7 @@ __global__ void matmul(const float *a,
 
 // let: M=10 N=11 K=14 TILE=4
 // launch: grid=auto block=TILE,TILE
-// args: a=f32[M,K]:random b=f32[K,N]:random
+// args: a=f32[M,K]:digits b=f32[K,N]:digits
 // args: c=f32[M,N]:out m=M n=N k=K
 // sizes: M=4096 N=4096 K=4096 TILE=32
 // work: flops=2*M*N*K bytes=4*(M*K+K*N+M*N)

@@ -117,7 +117,7 @@ void matmul(const float *a, const float *b,
 // let: DEPTH=8
 // launch: block=TILE,TILE
 // launch: grid=ceil(N/(4*TILE*PATCHES)),ceil(M/(4*TILE*PATCHES))
-// args: a=f32[M,K]:random b=f32[K,N]:random
+// args: a=f32[M,K]:digits b=f32[K,N]:digits
 // args: c=f32[M,N]:out m=M n=N k=K
 // sizes: M=4096 N=4096 K=4096
 // sizes: TILE=16 PATCHES=2 DEPTH=32

@@ -155,7 +155,7 @@ void matmul(const float *a, const float *b,
 
 // let: M=140 N=280 K=24
 // launch: grid=ceil(N/256),ceil(M/128) block=256
-// args: a=f32[M,K]:random b=f32[K,N]:random
+// args: a=f32[M,K]:digits b=f32[K,N]:digits
 // args: c=f32[M,N]:out m=M n=N k=K
 // sizes: M=4096 N=4096 K=4096
 // work: flops=2*M*N*K bytes=4*(M*K+K*N+M*N)

@@ -30,7 +30,7 @@ __global__ void sum(const unsigned *in,
 // let: N=300
 // launch: grid=ceil(N/block.x) block=128
 // launch: shared=4*block.x
-// args: in=u32[N]:random total=u64[1]:zeros n=N
+// args: in=u32[N]:digits total=u64[1]:zeros n=N
 // sizes: N=268435456 block=256
 // work: bytes=4*N
 // reference: reference/reduce.cu

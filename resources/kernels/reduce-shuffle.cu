@@ -44,7 +44,7 @@ __global__ void sum(const unsigned *in,
 
 // let: N=300 EACH=2
 // launch: grid=ceil(N/(EACH*block.x)) block=128
-// args: in=u32[N]:random total=u64[1]:zeros n=N
+// args: in=u32[N]:digits total=u64[1]:zeros n=N
 // sizes: N=268435456 EACH=8 block=256
 // work: bytes=4*N
 // reference: reference/reduce.cu

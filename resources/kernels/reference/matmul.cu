@@ -22,5 +22,5 @@ __global__ void product(const float *a,
 
 // let: M=10 N=11 K=14
 // launch: grid=ceil(M*N/256) block=256
-// args: a=f32[M,K]:random b=f32[K,N]:random
+// args: a=f32[M,K]:digits b=f32[K,N]:digits
 // args: c=f32[M,N]:out m=M n=N k=K

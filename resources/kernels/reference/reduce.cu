@@ -15,4 +15,4 @@ __global__ void sum(const unsigned *in,
 
 // let: N=300
 // launch: grid=ceil(N/16384) block=256
-// args: in=u32[N]:random total=u64[1]:zeros n=N
+// args: in=u32[N]:digits total=u64[1]:zeros n=N
