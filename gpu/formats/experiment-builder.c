@@ -17,7 +17,8 @@
 
 typedef struct {
   WgExperiment *experiment;
-  const char *code; /* its source without comments and strings */
+  GFile *file;      /* that holds the header; its paths start from there */
+  const char *code; /* the kernel's source without comments and strings */
   const WgSettings *settings;
   const WgHeader *header;
   GArray *names; /* of WgConstant: what expressions can use so far */
@@ -302,7 +303,7 @@ add_shape (Builder *builder, const WgHeaderEntry *entry, GError **error)
       return fail_repeated (entry->name, error);
     buffer.initial.position += other->is_filled ? 1 : 0;
   }
-  if (is_filled ? !wg_argument_parse_buffer (entry->value, builder->names, self->file, &buffer, error)
+  if (is_filled ? !wg_argument_parse_buffer (entry->value, builder->names, builder->file, &buffer, error)
                 : !wg_argument_parse_shape (entry->value, builder->names, &buffer.array, error))
     return FALSE;
 
@@ -349,7 +350,7 @@ add_argument (Builder *builder, const WgHeaderEntry *entry, GError **error)
   WgBuffer *buffer = &self->buffers[argument->buffer];
   *buffer = (WgBuffer){ .array = { .name = g_strdup (entry->name), .space = WG_SPACE_GLOBAL },
                         .initial.position = position };
-  return wg_argument_parse_buffer (entry->value, builder->names, self->file, buffer, error);
+  return wg_argument_parse_buffer (entry->value, builder->names, builder->file, buffer, error);
 }
 
 static gboolean
@@ -422,8 +423,9 @@ add_set_options (Builder *builder, GError **error)
 }
 
 static gboolean
-add_expected_buffer (WgExperiment *self, const WgHeaderEntry *entry, GError **error)
+add_expected_buffer (Builder *builder, const WgHeaderEntry *entry, GError **error)
 {
+  WgExperiment *self = builder->experiment;
   uint32_t index = wg_experiment_find_buffer (self, entry->name);
   if (index == WG_NO_ARRAY) {
     g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
@@ -436,10 +438,11 @@ add_expected_buffer (WgExperiment *self, const WgHeaderEntry *entry, GError **er
 
   WgBuffer expected = { .array = self->buffers[index].array, .initial.fill = WG_FILL_CONTENTS };
   g_autoptr (GError) cause = NULL;
-  expected.initial.contents = wg_argument_load_file (self->file, entry->value, &expected, &cause);
+  expected.initial.contents = wg_argument_load_file (builder->file, entry->value, &expected, &cause);
   if (expected.initial.contents == NULL) {
     if (self->reference->failure == NULL)
-      self->reference->failure = g_strdup_printf ("%s:%u: %s", self->file_name, entry->line, cause->message);
+      self->reference->failure =
+          g_strdup_printf ("%s:%u: %s", self->header_name, entry->line, cause->message);
     return TRUE;
   }
   expected.array.name = g_strdup (entry->name);
@@ -454,6 +457,7 @@ get_reference (WgExperiment *self, uint32_t line)
     return self->reference;
 
   self->reference = g_new0 (WgReference, 1);
+  self->reference->header_name = self->header_name;
   self->reference->line = line;
   self->reference->expected = g_array_new (FALSE, FALSE, sizeof (WgBuffer));
   self->reference->settings.skips_unknown_constants = TRUE;
@@ -464,9 +468,9 @@ get_reference (WgExperiment *self, uint32_t line)
 
 /* A saved copy of a built-in kernel goes on using the built-in reference. */
 static GFile *
-find_reference_file (const WgExperiment *self, const char *path)
+find_reference_file (GFile *header_file, const char *path)
 {
-  g_autoptr (GFile) beside = wg_argument_resolve_file (self->file, path);
+  g_autoptr (GFile) beside = wg_argument_resolve_file (header_file, path);
   g_autoptr (GFile) builtins = g_file_new_for_uri ("resource://" WG_BUILTIN_FOLDER);
   g_autoptr (GFile) builtin = g_file_resolve_relative_path (builtins, path);
   gboolean is_builtin =
@@ -482,7 +486,7 @@ add_to_reference (Builder *builder, const WgHeaderEntry *entry, GError **error)
   WgSettings *settings = &reference->settings;
   if (entry->name == NULL) {
     g_clear_object (&reference->file);
-    reference->file = find_reference_file (self, entry->value);
+    reference->file = find_reference_file (builder->file, entry->value);
     return TRUE;
   }
   if (is_word (entry->name, "kernel")) {
@@ -502,7 +506,7 @@ add_to_reference (Builder *builder, const WgHeaderEntry *entry, GError **error)
   }
   if (is_word (entry->name, "tolerance"))
     return evaluate_amount (builder, entry->value, &reference->tolerance, error);
-  return add_expected_buffer (self, entry, error);
+  return add_expected_buffer (builder, entry, error);
 }
 
 static gboolean
@@ -514,9 +518,13 @@ finish_reference (Builder *builder, GError **error)
     return TRUE;
 
   reference->settings.large = builder->settings->large;
-  reference->is_own = reference->file == NULL && reference->settings.kernel != NULL;
-  if (reference->is_own)
-    reference->file = g_object_ref (self->file);
+  if (reference->file == NULL && reference->settings.kernel != NULL) {
+    /* The kernel lies beside the header, so a submission cannot bring a reference of its own. */
+    const WgSettings *settings = builder->settings;
+    reference->file = g_object_ref (builder->file);
+    reference->is_own = settings->header_file == NULL;
+    wg_settings_set_header (&reference->settings, settings->header_file, settings->header_text);
+  }
   if (reference->file != NULL || reference->expected->len > 0 || reference->failure != NULL)
     return TRUE;
   g_set_error_literal (error, WG_ERROR, WG_ERROR_HEADER,
@@ -529,7 +537,9 @@ set_names (Builder *builder)
 {
   WgExperiment *self = builder->experiment;
   const WgHeaderEntry *title = wg_header_find (builder->header, WG_KEY_TITLE, NULL);
-  self->title = g_strdup (title != NULL ? title->value : self->name);
+  /* Kernels that share a header are told apart by their names. */
+  self->title =
+      g_strdup (title != NULL && builder->settings->header_file == NULL ? title->value : self->name);
 
   const char *kernel = builder->settings->kernel;
   if (kernel == NULL)
@@ -560,7 +570,13 @@ build (Builder *builder, GError **error)
 gboolean
 wg_experiment_apply_header (WgExperiment *self, const WgSettings *settings, GError **error)
 {
-  g_autoptr (WgHeader) header = wg_header_parse (self->source, self->file_name, error);
+  gboolean is_apart = settings->header_file != NULL;
+  GFile *file = is_apart ? settings->header_file : self->file;
+  g_autofree char *name = wg_file_describe (file);
+  self->header_name = g_intern_string (name);
+  wg_settings_copy (settings, &self->settings);
+  g_autoptr (WgHeader) header =
+      wg_header_parse (is_apart ? settings->header_text : self->source, name, error);
   if (header == NULL)
     return FALSE;
 
@@ -569,13 +585,13 @@ wg_experiment_apply_header (WgExperiment *self, const WgSettings *settings, GErr
   g_autoptr (GArray) names = wg_constant_list_new ();
   g_autofree char *code = wg_cxx_keep_code (self->source);
   Builder builder = {
-    .experiment = self, .code = code, .settings = settings, .header = header, .names = names
+    .experiment = self, .file = file, .code = code, .settings = settings, .header = header, .names = names
   };
   g_autoptr (GError) cause = NULL;
   if (build (&builder, &cause))
     return TRUE;
 
   WgErrorCode kind = cause->domain == WG_ERROR ? (WgErrorCode) cause->code : WG_ERROR_HEADER;
-  wg_set_error_at (error, kind, self->file_name, builder.line, "%s", cause->message);
+  wg_set_error_at (error, kind, name, builder.line, "%s", cause->message);
   return FALSE;
 }

@@ -13,6 +13,7 @@ wg_experiment_new (GFile *file, const char *source, GError **error)
   g_autoptr (WgExperiment) self = g_atomic_rc_box_new0 (WgExperiment);
   self->file = g_object_ref (file);
   self->file_name = wg_file_describe (file);
+  self->header_name = g_intern_string (self->file_name);
   self->name = wg_file_dup_stem (file);
   if (strlen (source) > WG_MAX_SOURCE_BYTES) {
     wg_file_set_too_large (file, WG_MAX_SOURCE_BYTES, error);
@@ -54,7 +55,7 @@ start_alike (const WgExperiment *self, const WgBuffer *own, const WgArray *other
       (own->initial.fill == WG_FILL_CONTENTS && own->array.element != other->element)) {
     g_autofree char *own_shape = wg_array_format_shape (&own->array);
     g_autofree char *other_shape = wg_array_format_shape (other);
-    wg_set_error_at (error, WG_ERROR_ARGUMENTS, self->file_name, self->reference->line,
+    wg_set_error_at (error, WG_ERROR_ARGUMENTS, self->header_name, self->reference->line,
                      _ ("“%s” is %s here, but %s in the reference."), own->array.name, own_shape,
                      other_shape);
     return FALSE;
@@ -179,6 +180,7 @@ clear_experiment (void *experiment)
   g_free (self->source_sha256);
   g_free (self->kernel);
   g_strfreev (self->options);
+  wg_settings_clear (&self->settings);
   g_free (self->constants);
   g_free (self->arguments);
   g_free (self->buffers);

@@ -29,6 +29,10 @@ typedef struct {
   GStrv options;                    /* compiler options beside the header's, such as -G */
   gboolean skips_unknown_constants; /* otherwise one that the header lacks is WG_ERROR_USAGE */
   char *kernel;                     /* instead of the header's kernel=, or NULL */
+  /* A file whose header is taken in place of the kernel's own, and its text; or both NULL. The kernel's host
+   * code is then left out. */
+  GFile *header_file;
+  char *header_text;
 } WgSettings;
 
 /* The header's word on the element type and shape of a shared, constant or device array, and on what
@@ -42,12 +46,13 @@ typedef struct {
 
 /* What the results are compared with: another kernel, or buffers from files, or both. */
 typedef struct {
-  GFile *file;         /* that holds the other kernel, or NULL if there is none */
-  gboolean is_own;     /* it is in the experiment's own source */
-  WgSettings settings; /* for it: this experiment's constants, and what the header says of its launch */
-  GArray *expected;    /* of WgBuffer, each named as the buffer that should come to equal it */
-  char *failure;       /* why one of those could not be had, or NULL; the kernel can still run */
-  double tolerance;    /* 0 asks for equal values */
+  GFile *file;             /* that holds the other kernel, or NULL if there is none */
+  gboolean is_own;         /* it is in the experiment's own source */
+  WgSettings settings;     /* for it: this experiment's constants, and what the header says of its launch */
+  GArray *expected;        /* of WgBuffer, each named as the buffer that should come to equal it */
+  char *failure;           /* why one of those could not be had, or NULL; the kernel can still run */
+  double tolerance;        /* 0 asks for equal values */
+  const char *header_name; /* the experiment's */
   uint32_t line;
 } WgReference;
 
@@ -79,13 +84,17 @@ typedef struct {
   double work_bytes;
   WgBaseline baseline;
 
-  uint32_t launch_line;   /* of the header, or 0 */
-  GArray *shapes;         /* of WgDeclaredShape */
-  WgReference *reference; /* or NULL */
+  WgSettings settings;     /* that it was made with */
+  const char *header_name; /* what messages call the file that holds the header; interned */
+  uint32_t launch_line;    /* of the header, or 0 */
+  GArray *shapes;          /* of WgDeclaredShape */
+  WgReference *reference;  /* or NULL */
 } WgExperiment;
 
 void wg_settings_set_constant (WgSettings *settings, const char *name, int64_t value);
 void wg_settings_add_option (WgSettings *settings, const char *option);
+/* Copies @text. Both it and @file may be NULL. */
+void wg_settings_set_header (WgSettings *settings, GFile *file, const char *text);
 /* What @to held is overwritten, not freed. */
 void wg_settings_copy (const WgSettings *from, WgSettings *to);
 void wg_settings_clear (WgSettings *settings);

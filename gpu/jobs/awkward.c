@@ -147,8 +147,8 @@ have_same_sizes (const void *a, const void *b)
   return g_str_equal (((const WgTrial *) a)->sizes, ((const WgTrial *) b)->sizes);
 }
 
-static GPtrArray *
-plan_trials (const WgExperiment *experiment, const WgSettings *given, GError **error)
+GPtrArray *
+wg_plan_awkward_sizes (const WgExperiment *experiment, const WgSettings *given, GError **error)
 {
   /* The block stays as it is, but a grid that the user typed was for other sizes. */
   g_auto (WgSettings) settings = { 0 };
@@ -179,16 +179,22 @@ plan_trials (const WgExperiment *experiment, const WgSettings *given, GError **e
   return trials;
 }
 
-static void
-run_trial (WgTrial *self, const WgExperiment *base, const WgJobOptions *options, GCancellable *cancellable)
+/* FALSE if the other computer cannot be reached, which each later trial would only try again. */
+static gboolean
+run_trial (WgTrial *self, const WgExperiment *base, const WgJobOptions *options, GCancellable *cancellable,
+           GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WgExperiment) experiment = vary (base, &self->settings, &error);
-  g_autoptr (WgRun) run = experiment == NULL ? NULL : wg_job_run (experiment, options, cancellable, &error);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (WgExperiment) experiment = vary (base, &self->settings, &cause);
+  g_autoptr (WgRun) run = experiment == NULL ? NULL : wg_job_run (experiment, options, cancellable, &cause);
+  if (g_error_matches (cause, WG_ERROR, WG_ERROR_CONNECTION)) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
   if (run == NULL) {
     self->outcome = WG_TRIAL_NOT_RUN;
-    self->failure = g_strdup (error->message);
-    return;
+    self->failure = g_strdup (cause->message);
+    return TRUE;
   }
 
   self->report = wg_report_ref (run->report);
@@ -199,16 +205,19 @@ run_trial (WgTrial *self, const WgExperiment *base, const WgJobOptions *options,
     self->outcome = WG_TRIAL_NOT_COMPARED;
   else if (!run->report->complete)
     self->outcome = WG_TRIAL_PARTLY_CHECKED;
+  return TRUE;
 }
 
 GPtrArray *
 wg_try_awkward_sizes (const WgExperiment *experiment, const WgSettings *settings, const WgJobOptions *options,
                       GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) trials = plan_trials (experiment, settings, error);
-  WgJobOptions job = {
-    .engine = options->engine, .profile = options->profile, .run = options->run, .skip_timing = TRUE
-  };
+  g_autoptr (GPtrArray) trials = wg_plan_awkward_sizes (experiment, settings, error);
+  WgJobOptions job = { .engine = options->engine,
+                       .remote = options->remote,
+                       .profile = options->profile,
+                       .run = options->run,
+                       .skip_timing = TRUE };
   job.run.progress = NULL;
   if (job.run.time_limit_s == 0)
     job.run.time_limit_s = TRIAL_TIME_LIMIT_S;
@@ -216,8 +225,8 @@ wg_try_awkward_sizes (const WgExperiment *experiment, const WgSettings *settings
   for (guint i = 0; trials != NULL && i < trials->len; i++) {
     if (options->run.progress != NULL)
       options->run.progress (WG_ACTIVITY_COMPARING, (double) i / trials->len, options->run.user_data);
-    run_trial (g_ptr_array_index (trials, i), experiment, &job, cancellable);
-    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    if (!run_trial (g_ptr_array_index (trials, i), experiment, &job, cancellable, error) ||
+        g_cancellable_set_error_if_cancelled (cancellable, error))
       return NULL;
   }
   return g_steal_pointer (&trials);

@@ -20,6 +20,9 @@ typedef struct {
   char *failure;    /* why it could not run, or could not be compared; or NULL */
 } WgTrial;
 
+/* Gives an array of WgTrial that have only their settings and sizes. It fails if the header names no size. */
+GPtrArray *wg_plan_awkward_sizes (const WgExperiment *experiment, const WgSettings *settings, GError **error);
+
 /* Gives an array of WgTrial, blocking. @experiment was made with @settings. Nothing is timed, and progress
  * counts the trials. It fails if the header names no size, or if it is stopped. */
 GPtrArray *wg_try_awkward_sizes (const WgExperiment *experiment, const WgSettings *settings,

@@ -43,3 +43,15 @@ wg_engine_choice_clear (WgEngineChoice *self)
 {
   g_clear_pointer (&self->why_no_gpu, g_free);
 }
+
+WgReport *
+wg_report_failure (const WgExperiment *experiment, const WgJobOptions *options, const GError *cause)
+{
+  WgJobOptions lenient = *options;
+  lenient.engine = options->engine == WG_ENGINE_SIMULATOR ? WG_ENGINE_SIMULATOR : WG_ENGINE_AUTO;
+  g_auto (WgEngineChoice) choice = { 0 };
+  wg_engine_choice_init (&choice, &lenient, NULL);
+  WgReport *report = wg_experiment_make_report (experiment, choice.engine->kind, choice.device);
+  report->failure = g_utf8_make_valid (cause->message, -1);
+  return report;
+}

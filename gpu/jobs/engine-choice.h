@@ -16,4 +16,8 @@ gboolean wg_engine_choice_fall_back (WgEngineChoice *self, const WgJobOptions *o
                                      const GError *failure);
 void wg_engine_choice_clear (WgEngineChoice *self);
 
+/* The report of a launch that could not start. It names the engine that would have run it here. */
+WgReport *wg_report_failure (const WgExperiment *experiment, const WgJobOptions *options,
+                             const GError *cause);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WgEngineChoice, wg_engine_choice_clear)

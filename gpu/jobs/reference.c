@@ -248,6 +248,21 @@ has_namesake (const WgLaunch *launch, const GArray *buffers)
   return FALSE;
 }
 
+/* A header's buffer becomes a variable if the kernel declares one of its name, and variables are not
+ * compared. A kernel that is held to another's header must not escape the comparison in that way. */
+static const char *
+find_escaped_buffer (const WgExperiment *experiment, const GArray *written)
+{
+  for (guint i = 0; experiment->settings.header_file != NULL && i < experiment->shapes->len; i++) {
+    const WgDeclaredShape *shape = &g_array_index (experiment->shapes, WgDeclaredShape, i);
+    for (guint j = 0; shape->is_filled && j < written->len; j++) {
+      if (g_str_equal (shape->array.name, g_array_index (written, WgBuffer, j).array.name))
+        return shape->array.name;
+    }
+  }
+  return NULL;
+}
+
 /* Takes @note. */
 static void
 give_up (WgReport *report, char *note)
@@ -262,6 +277,12 @@ compare_with_kernel (WgJob *job, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GArray) written = run_reference (job, &cause);
+  const char *escaped = written == NULL ? NULL : find_escaped_buffer (job->experiment, written);
+  if (escaped != NULL) {
+    wg_set_error_at (error, WG_ERROR_ARGUMENTS, job->experiment->file_name, 0,
+                     _ ("“%s” holds a result, so it must be a parameter of the kernel."), escaped);
+    return FALSE;
+  }
   if (written != NULL && has_namesake (job->launch, written))
     return compare_buffers (job, written, error);
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||

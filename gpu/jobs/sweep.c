@@ -314,12 +314,14 @@ static GPtrArray *
 load_bases (const WgSweep *self, GError **error)
 {
   g_autoptr (GPtrArray) bases = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_experiment_unref);
+  const WgSettings header = { .header_file = self->settings.header_file,
+                              .header_text = self->settings.header_text };
 
   for (guint i = 0; i < self->kernels->len; i++) {
     const Kernel *kernel = &g_array_index (self->kernels, Kernel, i);
     WgExperiment *base = kernel->source != NULL ? wg_job_make_experiment (kernel->file, kernel->source,
-                                                                          kernel->captured, NULL, error)
-                                                : wg_experiment_load (kernel->file, NULL, error);
+                                                                          kernel->captured, &header, error)
+                                                : wg_experiment_load (kernel->file, &header, error);
     if (base == NULL)
       return NULL;
 
@@ -419,16 +421,10 @@ static WgReport *
 report_failure (const Point *point, const WgExperiment *experiment, const WgJobOptions *options,
                 const GError *cause)
 {
-  WgJobOptions lenient = *options;
-  lenient.engine = options->engine == WG_ENGINE_SIMULATOR ? WG_ENGINE_SIMULATOR : WG_ENGINE_AUTO;
-  g_auto (WgEngineChoice) choice = { 0 };
-  wg_engine_choice_init (&choice, &lenient, NULL);
-  WgReport *report = wg_experiment_make_report (experiment != NULL ? experiment : point->base,
-                                                choice.engine->kind, choice.device);
+  WgReport *report = wg_report_failure (experiment != NULL ? experiment : point->base, options, cause);
 
   if (experiment == NULL)
     describe_settings (report, &point->settings);
-  report->failure = g_strdup (cause->message);
   return report;
 }
 
@@ -438,6 +434,7 @@ ends_sweep (const GError *error)
 {
   return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
          g_error_matches (error, WG_ERROR, WG_ERROR_NO_GPU) ||
+         g_error_matches (error, WG_ERROR, WG_ERROR_CONNECTION) ||
          g_error_matches (error, WG_ERROR, WG_ERROR_CONTEXT_LOST);
 }
 
