@@ -34,6 +34,11 @@
       <default>'default'</default>
       <summary>The light or the dark style, or the desktop’s</summary>
     </key>
+    <key name="via-command" type="s">
+      <default>''</default>
+      <summary>The command that last reached another computer</summary>
+      <description>It is offered in the dialog, and never run until the user chooses Connect.</description>
+    </key>
     <key name="work-file" type="s">
       <default>''</default>
       <summary>The file that holds the kernel’s settings, the view and the charted runs</summary>

@@ -3,8 +3,10 @@
 
 #include "app/base/terminal.h"
 #include "app/commands/report-text.h"
+#include "gpu/base/error.h"
 #include "gpu/formats/results.h"
 #include "gpu/jobs/awkward.h"
+#include "gpu/jobs/engine-choice.h"
 
 static void
 append_errors (GString *text, const WgReport *report)
@@ -40,7 +42,7 @@ wg_run_awkward_sizes (const WgOptions *options, const WgExperiment *experiment, 
   g_autoptr (GPtrArray) trials =
       wg_try_awkward_sizes (experiment, &options->settings, &job, wg_terminal_get_interrupt (), &error);
   if (trials == NULL)
-    return wg_terminal_fail (error);
+    return wg_options_fail (options, experiment->file_name, experiment, as_json, error);
 
   wg_terminal_clear_progress ();
   g_autoptr (GPtrArray) reports = g_ptr_array_new ();
@@ -56,14 +58,19 @@ wg_run_awkward_sizes (const WgOptions *options, const WgExperiment *experiment, 
       g_printerr ("%s\n", trial->failure);
     last_failure = trial->failure;
   }
-  if (reports->len == 0)
+  if (reports->len == 0 && !as_json)
     return WG_EXIT_FAILURE;
+  gboolean lacks_answer = reports->len < trials->len || wg_trials_count (trials, WG_TRIAL_NOT_COMPARED) > 0;
+  g_autoptr (GError) cause =
+      reports->len > 0 ? NULL : g_error_new_literal (WG_ERROR, WG_ERROR_USAGE, last_failure);
+  g_autoptr (WgReport) failure = cause == NULL ? NULL : wg_report_failure (experiment, &job, cause);
+  if (failure != NULL)
+    g_ptr_array_add (reports, failure);
 
   g_autofree char *text = as_json ? wg_results_to_json (reports) : format_text (trials);
   if (wg_terminal_print (text) != WG_EXIT_CLEAN)
     return WG_EXIT_FAILURE;
   if (wg_trials_count (trials, WG_TRIAL_FAILED) > 0)
     return WG_EXIT_FINDINGS;
-  gboolean lacks_answer = reports->len < trials->len || wg_trials_count (trials, WG_TRIAL_NOT_COMPARED) > 0;
   return lacks_answer ? WG_EXIT_FAILURE : WG_EXIT_CLEAN;
 }

@@ -1,15 +1,18 @@
 /* Parses the shared options. */
 #include "app/commands/options.h"
 
-#include "app/base/terminal.h"
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/formats/compiler-options.h"
 #include "gpu/formats/expression.h"
+#include "gpu/formats/results.h"
+#include "gpu/jobs/engine-choice.h"
 #include "gpu/jobs/library.h"
 #include "gpu/jobs/proposal/proposal.h"
+#include "gpu/remote/remote.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #define MAX_THREADS 1024
 
@@ -92,8 +95,8 @@ on_block (const char *option, const char *value, WgOptions *self, GError **error
          blame_option (option, error);
 }
 
-static gboolean
-on_set (const char *option, const char *value, WgOptions *self, GError **error)
+gboolean
+wg_options_parse_constant (const char *option, const char *value, WgSettings *settings, GError **error)
 {
   g_auto (GStrv) parts = g_strsplit (value, "=", 2);
   if (g_strv_length (parts) != 2) {
@@ -104,8 +107,14 @@ on_set (const char *option, const char *value, WgOptions *self, GError **error)
   int64_t number = 0;
   if (!wg_expression_evaluate_whole (parts[1], NULL, &number, error))
     return blame_option (option, error);
-  wg_settings_set_constant (&self->settings, g_strstrip (parts[0]), number);
+  wg_settings_set_constant (settings, g_strstrip (parts[0]), number);
   return TRUE;
+}
+
+static gboolean
+on_set (const char *option, const char *value, WgOptions *self, GError **error)
+{
+  return wg_options_parse_constant (option, value, &self->settings, error);
 }
 
 static gboolean
@@ -203,9 +212,72 @@ wg_options_add (WgOptions *self, GOptionContext *context)
     g_option_context_add_group (context, group);
 }
 
+static gboolean
+on_header (const char *option G_GNUC_UNUSED, const char *value, WgOptions *self, GError **error G_GNUC_UNUSED)
+{
+  g_free (self->header);
+  self->header = g_strdup (value);
+  return TRUE;
+}
+
+void
+wg_options_add_header (GOptionContext *context)
+{
+  /* clang-format off */
+  const GOptionEntry entries[] = {
+    { "header", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, on_header, N_("Launch it as this file’s header says, and leave its host code out"), N_("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+  /* clang-format on */
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+}
+
+/* It is called on the connection's thread, so it leaves the state of the progress line alone. */
+static void
+print_talk (const char *line)
+{
+  g_printerr ("%s%s\n", isatty (STDERR_FILENO) ? "\r\033[K" : "", line);
+}
+
+static gboolean
+on_via (const char *option, const char *value, WgOptions *self, GError **error)
+{
+  self->job.remote = wg_remote_get (value, error);
+  if (self->job.remote == NULL)
+    return blame_option (option, error);
+  wg_remote_set_talk_function (self->job.remote, print_talk);
+  return TRUE;
+}
+
+void
+wg_options_add_via (GOptionContext *context)
+{
+  /* clang-format off */
+  const GOptionEntry entries[] = {
+    { "via", 0, 0, G_OPTION_ARG_CALLBACK, on_via, N_("Run on the computer that this reaches, such as “ssh lab”"), N_("COMMAND") },
+    G_OPTION_ENTRY_NULL,
+  };
+  /* clang-format on */
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+}
+
+gboolean
+wg_options_load_header (WgOptions *self, GError **error)
+{
+  if (self->header == NULL)
+    return TRUE;
+  g_autoptr (GFile) file = wg_library_resolve (self->header, error);
+  g_autofree char *text = file == NULL ? NULL : wg_text_load (file, WG_MAX_SOURCE_BYTES, error);
+  if (text != NULL)
+    wg_settings_set_header (&self->settings, file, text);
+  return text != NULL;
+}
+
 void
 wg_options_clear (WgOptions *self)
 {
+  wg_remote_finish (self->job.remote);
+  g_free (self->header);
   wg_settings_clear (&self->settings);
 }
 
@@ -243,6 +315,17 @@ propose_header (GFile *file, const char *source, const char *kernel, GError **er
     explain_missing_header (file, proposal, error);
 }
 
+gboolean
+wg_options_check_large (const WgOptions *self, const WgExperiment *experiment, GError **error)
+{
+  if (!self->settings.large || experiment->has_large_sizes)
+    return TRUE;
+  wg_set_error_at (
+      error, WG_ERROR_USAGE, experiment->header_name, 0,
+      _ ("--large needs a line such as “// sizes: N=4096” in the header. Add one, or use --set."));
+  return FALSE;
+}
+
 WgExperiment *
 wg_options_load (const WgOptions *self, const char *kernel, GError **error)
 {
@@ -252,15 +335,11 @@ wg_options_load (const WgOptions *self, const char *kernel, GError **error)
     return NULL;
 
   g_autoptr (WgExperiment) experiment = wg_experiment_parse (file, source, &self->settings, error);
-  if (experiment == NULL)
+  if (experiment == NULL && self->header == NULL)
     propose_header (file, source, self->settings.kernel, error);
-  if (experiment != NULL && self->settings.large && !experiment->has_large_sizes) {
-    wg_set_error_at (
-        error, WG_ERROR_USAGE, experiment->file_name, 0,
-        _ ("--large needs a line such as “// sizes: N=4096” in the header. Add one, or use --set."));
-    return NULL;
-  }
-  return g_steal_pointer (&experiment);
+  return experiment != NULL && wg_options_check_large (self, experiment, error)
+             ? g_steal_pointer (&experiment)
+             : NULL;
 }
 
 gboolean
@@ -324,4 +403,30 @@ wg_options_run (const WgOptions *self, WgExperiment *experiment, GError **error)
   if (run != NULL && run->launch->kernel->warnings[0] != '\0')
     g_printerr ("%s\n", run->launch->kernel->warnings);
   return run;
+}
+
+/* With what can be known of a kernel that has no launch. */
+static WgExperiment *
+make_bare_experiment (const char *kernel)
+{
+  g_autoptr (GFile) found = wg_library_resolve (kernel, NULL);
+  g_autoptr (GFile) file = found != NULL ? g_steal_pointer (&found) : g_file_new_for_path (kernel);
+  WgExperiment *experiment = wg_experiment_new (file, "", NULL);
+  experiment->title = g_strdup (experiment->name);
+  experiment->source_sha256[0] = '\0';
+  return experiment;
+}
+
+WgExit
+wg_options_fail (const WgOptions *self, const char *kernel, const WgExperiment *experiment, gboolean as_json,
+                 const GError *error)
+{
+  if (as_json && kernel != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_autoptr (WgExperiment) bare = experiment == NULL ? make_bare_experiment (kernel) : NULL;
+    g_autoptr (GPtrArray) reports = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_report_unref);
+    g_ptr_array_add (reports, wg_report_failure (experiment != NULL ? experiment : bare, &self->job, error));
+    g_autofree char *json = wg_results_to_json (reports);
+    wg_terminal_print (json);
+  }
+  return wg_terminal_fail (error);
 }

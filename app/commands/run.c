@@ -188,16 +188,20 @@ wg_command_run (int argc, char **argv)
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("KERNEL"));
   g_option_context_set_summary (context, _ ("Run a kernel, check it, and time it on a GPU"));
   wg_options_add (&options, context);
+  wg_options_add_header (context);
+  wg_options_add_via (context);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (GError) error = NULL;
   if (!wg_options_parse (context, &argc, &argv, &error))
     return wg_terminal_fail (error);
 
-  g_autoptr (WgExperiment) experiment = wg_options_load_argument (&options, argc, argv, &error);
-  if (experiment == NULL || !save_buffers (experiment, NULL, saves, &error))
-    return wg_terminal_fail (error);
   if (as_json)
     wg_terminal_leave_locale ();
+  g_autoptr (WgExperiment) experiment = wg_options_load_header (&options, &error)
+                                            ? wg_options_load_argument (&options, argc, argv, &error)
+                                            : NULL;
+  if (experiment == NULL || !save_buffers (experiment, NULL, saves, &error))
+    return wg_options_fail (&options, argv[1], experiment, as_json, error);
   if (awkward && (saves != NULL || options.job.baseline)) {
     g_set_error_literal (
         &error, WG_ERROR, WG_ERROR_USAGE,
@@ -209,7 +213,7 @@ wg_command_run (int argc, char **argv)
 
   g_autoptr (WgRun) run = wg_options_run (&options, experiment, &error);
   if (run == NULL)
-    return wg_terminal_fail (error);
+    return wg_options_fail (&options, argv[1], experiment, as_json, error);
 
   if (print_report (run, as_json) != WG_EXIT_CLEAN)
     return WG_EXIT_FAILURE;

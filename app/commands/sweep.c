@@ -62,6 +62,8 @@ parse (SweepCommand *self, int *argc, char ***argv, GError **error)
   g_option_context_set_summary (context,
                                 _ ("Runs each kernel at every combination of the values given with --over."));
   wg_options_add (&self->options, context);
+  wg_options_add_header (context);
+  wg_options_add_via (context);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!wg_options_parse (context, argc, argv, error))
     return FALSE;
@@ -74,7 +76,7 @@ parse (SweepCommand *self, int *argc, char ***argv, GError **error)
   }
 
   self->file = wg_options_get_file (self->output);
-  return wg_options_check_output (self->output, error);
+  return wg_options_check_output (self->output, error) && wg_options_load_header (&self->options, error);
 }
 
 static WgSweep *
@@ -171,6 +173,11 @@ on_point_finished (WgReport *report, void *user_data, GError **error)
   g_ptr_array_add (self->reports, self->brief ? abridge (report) : wg_report_ref (report));
   wg_terminal_clear_progress ();
   wg_terminal_print (line);
+  if (self->reports->len == 1 && self->options.job.remote != NULL && report->failure == NULL &&
+      self->options.job.engine == WG_ENGINE_AUTO && report->engine != WG_ENGINE_GPU)
+    g_printerr (
+        _ ("warpglass: “%s” used no GPU for this, so it was simulated there. --engine gpu says why.\n"),
+        self->options.job.remote->command);
   if (report->reference_note != NULL)
     wg_report_text_warn_of_reference (report);
   if (self->reports->len > 1 && g_get_monotonic_time () - self->saved_us < SAVE_INTERVAL_US)

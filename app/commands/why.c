@@ -22,17 +22,21 @@ wg_command_why (int argc, char **argv)
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("KERNEL"));
   g_option_context_set_summary (context, _ ("Estimate a kernel’s time, and say what limits it"));
   wg_options_add (&options, context);
+  wg_options_add_header (context);
+  wg_options_add_via (context);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_autoptr (GError) error = NULL;
   if (!wg_options_parse (context, &argc, &argv, &error))
     return wg_terminal_fail (error);
 
-  g_autoptr (WgExperiment) experiment = wg_options_load_argument (&options, argc, argv, &error);
-  if (experiment != NULL && as_json)
+  if (as_json)
     wg_terminal_leave_locale ();
+  g_autoptr (WgExperiment) experiment = wg_options_load_header (&options, &error)
+                                            ? wg_options_load_argument (&options, argc, argv, &error)
+                                            : NULL;
   g_autoptr (WgRun) run = experiment == NULL ? NULL : wg_options_run (&options, experiment, &error);
   if (run == NULL)
-    return wg_terminal_fail (error);
+    return wg_options_fail (&options, argv[1], experiment, as_json, error);
 
   g_autoptr (GPtrArray) reports = g_ptr_array_new ();
   g_ptr_array_add (reports, run->report);

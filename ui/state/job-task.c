@@ -103,7 +103,8 @@ static gboolean
 check_for_lost_gpu (Job *job)
 {
   g_autoptr (GError) error = NULL;
-  if (job->setup.engine == WG_ENGINE_SIMULATOR || wg_cuda.get_device (&wg_cuda, &error) != NULL)
+  if (job->setup.engine == WG_ENGINE_SIMULATOR || job->setup.remote != NULL ||
+      wg_cuda.get_device (&wg_cuda, &error) != NULL)
     return FALSE;
   if (!g_error_matches (error, WG_ERROR, WG_ERROR_CONTEXT_LOST))
     return FALSE;

@@ -4,6 +4,7 @@
 #include "gpu/base/error.h"
 #include "gpu/jobs/proposal/proposal.h"
 #include "gpu/programs/building/build.h"
+#include "gpu/remote/remote.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 #include "ui/state/job-task.h"
@@ -27,6 +28,7 @@ struct _WgRunController {
   gboolean incoming_is_preview;
 
   GCancellable *job; /* NULL until the job has started */
+  WgRemote *remote;  /* the latest job's, or NULL */
   uint32_t n_workers;
   WgExtras wanted_extras;
   WgExtras job_extras;
@@ -195,6 +197,12 @@ start_job_if_due (WgRunController *self)
 {
   if (!self->status.busy || self->job != NULL || self->start_source != 0 || self->n_workers == MAX_WORKERS)
     return;
+
+  /* On a cluster an idle connection holds a GPU that others wait for. */
+  WgRemote *remote = wg_document_get_setup (self->document)->remote;
+  if (self->remote != remote)
+    wg_remote_disconnect (self->remote);
+  self->remote = remote;
 
   self->n_workers++;
   self->job = g_cancellable_new ();
@@ -380,6 +388,7 @@ wg_run_controller_class_init (WgRunControllerClass *class)
   wg_object_add_link (class, PROP_DOCUMENT, "document", WG_TYPE_DOCUMENT);
   wg_object_add_signal (class, "changed", G_TYPE_NONE);
   wg_object_add_signal (class, "incoming-changed", G_TYPE_NONE);
+  wg_object_add_signal (class, "computer-wanted", G_TYPE_NONE);
   wg_object_add_signal (class, "opened", G_TYPE_NONE);
 }
 

@@ -8,7 +8,8 @@
  * Its "document" property is set when it is made. Signals:
  *   changed           the status, the current run, or how it is painted
  *   incoming-changed  a run has come in, or the one that had has been withdrawn
- *   opened            the document's, passed on */
+ *   opened            the document's, passed on
+ *   computer-wanted   an action asks the window to let the user name another computer */
 #pragma once
 
 #include "ui/render/gl-raster.h"

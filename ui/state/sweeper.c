@@ -1,6 +1,7 @@
 /* Carries a sweep's news from its thread to the main loop. */
 #include "ui/state/sweeper.h"
 
+#include "gpu/remote/remote.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 
@@ -17,6 +18,7 @@ struct _WgSweeper {
 
   WgRunList *runs;
   GCancellable *cancellable; /* NULL unless it is busy */
+  WgRemote *remote;          /* the sweep's, or NULL */
   double fraction;
   char *activity;
 };
@@ -124,9 +126,11 @@ wg_sweeper_start (WgSweeper *self, WgSweep *sweep, const WgSetup *setup)
     { .engine = setup->engine,
       .profile = setup->profile,
       .run = { .seed = setup->seed, .budget_s = choose_budget_s (self), .user_data = self },
-      .timing = setup->timing }
+      .timing = setup->timing,
+      .remote = setup->remote }
   };
   self->cancellable = g_cancellable_new ();
+  self->remote = setup->remote;
   self->fraction = 0;
   g_clear_pointer (&self->activity, g_free);
 
@@ -139,6 +143,8 @@ void
 wg_sweeper_stop (WgSweeper *self)
 {
   g_cancellable_cancel (self->cancellable);
+  if (wg_sweeper_is_busy (self))
+    wg_remote_stop_waiting (self->remote);
 }
 
 gboolean

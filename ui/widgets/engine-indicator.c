@@ -1,6 +1,8 @@
 /* Says in the header bar which engine ran and how it is painted, or how far a long job has come. */
 #include "ui/widgets/engine-indicator.h"
 
+#include "gpu/remote/remote.h"
+
 #include <glib/gi18n.h>
 
 #define PULSE_MS 150
@@ -35,11 +37,16 @@ show_progress (WgEngineIndicator *self, const WgRunStatus *status)
     [WG_ACTIVITY_PROBING] = N_ ("Checking on the GPU…"),
     [WG_ACTIVITY_COMPARING] = N_ ("Checking the result…"),
     [WG_ACTIVITY_TIMING] = N_ ("Timing…"),
+    [WG_ACTIVITY_WAITING] = N_ ("Waiting for the other computer…"),
   };
   const char *activity = _ (activities[status->activity]);
   g_autofree char *with_share = g_strdup_printf (_ ("%s %.0f %%"), activity, floor (100 * status->fraction));
 
-  wg_widget_update_label (self->activity, status->fraction < 0 ? activity : with_share);
+  WgRemote *remote = wg_document_get_setup (wg_panel_get_document (self))->remote;
+  /* Such as "srun: job 12 queued and waiting for resources". */
+  g_autofree char *talk = status->activity == WG_ACTIVITY_WAITING ? wg_remote_dup_talk (remote) : NULL;
+
+  wg_widget_update_label (self->activity, talk != NULL ? talk : status->fraction < 0 ? activity : with_share);
   if (status->fraction >= 0)
     gtk_progress_bar_set_fraction (self->progress, status->fraction);
   else if (self->pulse_source == 0 && wg_playback_may_animate ())
@@ -81,6 +88,23 @@ show_gpu (WgEngineIndicator *self, const WgRun *run, const WgPainting *painting)
 }
 
 static void
+show_remote (WgEngineIndicator *self, const WgRun *run)
+{
+  gboolean has_gpu = run->report->engine == WG_ENGINE_GPU;
+  g_autofree char *detail = g_strdup_printf (_ ("through “%s”"), run->via);
+  g_autofree char *explanation = g_strjoin (
+      "\n\n",
+      has_gpu
+          ? _ ("The kernel runs and is timed on another computer’s GPU. Choose another engine to give that GPU back.")
+          : _ ("The kernel runs in a simulator on another computer. Its times are estimates, not measurements."),
+      run->why_no_gpu, NULL);
+
+  wg_widget_update_label (self->engine, has_gpu ? run->report->device_name : _ ("Simulated on the CPU"));
+  wg_widget_update_label (self->detail, detail);
+  wg_widget_update_label (self->explanation, explanation);
+}
+
+static void
 wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
 {
   WgEngineIndicator *self = WG_ENGINE_INDICATOR (panel);
@@ -97,6 +121,8 @@ wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
 
   if (status->slow)
     show_progress (self, status);
+  else if (run != NULL && run->via != NULL)
+    show_remote (self, run);
   else if (run != NULL && run->report->engine == WG_ENGINE_GPU)
     show_gpu (self, run, wg_run_controller_get_painting (runs));
   else if (run != NULL)
