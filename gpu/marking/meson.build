@@ -1,0 +1,1 @@
+gpu_sources += files('exercise.c', 'mark.c', 'submission.c')

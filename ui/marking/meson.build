@@ -1,0 +1,1 @@
+picture_sources += files('feedback-page.c', 'mark-table.c')
