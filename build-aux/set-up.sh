@@ -15,6 +15,8 @@ program_needs='
 gcc command cc
 libc6-dev
 g++ command c++
+binutils command objcopy
+libc-bin command ldd
 meson command meson
 ninja-build command ninja
 pkg-config command pkg-config
@@ -53,7 +55,9 @@ bash-completion
 poppler-utils command pdftotext
 ffmpeg command ffmpeg
 chromium command chromium
-man-db command man'
+man-db command man
+openssh-client command ssh
+openssh-server'
 
 window_test_needs='
 xvfb command Xvfb
