@@ -42,15 +42,22 @@ ends_by (uint64_t first, uint64_t count, uint64_t step, uint64_t more, uint64_t 
 }
 
 gboolean
-wg_bounds_admit_region (const WgLaunch *launch, const WgMaps *maps, uint32_t map, WgRegion region)
+wg_bounds_contain_region (const WgLaunch *launch, uint32_t map, WgRegion region)
 {
-  gboolean exists = map == WG_MAP_BLOCK_RUNS ? maps->has_block_runs && region.buffer == 0
+  gboolean exists = map == WG_MAP_BLOCK_RUNS ? region.buffer == 0
                                              : map < WG_MAP_BLOCK_RUNS && region.buffer < launch->n_buffers;
   return exists && region.rows > 0 && region.columns > 0 &&
-         ends_by (0, region.rows, region.columns, 0,
-                  WG_MAX_FETCH_BYTES / wg_bounds_get_entry_bytes (launch, map, region.buffer)) &&
          ends_by (region.first, region.rows - 1, region.stride, region.columns,
                   wg_bounds_count_entries (launch, map, region.buffer));
+}
+
+gboolean
+wg_bounds_admit_region (const WgLaunch *launch, const WgMaps *maps, uint32_t map, WgRegion region)
+{
+  return wg_bounds_contain_region (launch, map, region) &&
+         (map != WG_MAP_BLOCK_RUNS || maps->has_block_runs) &&
+         ends_by (0, region.rows, region.columns, 0,
+                  WG_MAX_FETCH_BYTES / wg_bounds_get_entry_bytes (launch, map, region.buffer));
 }
 
 static gboolean

@@ -98,6 +98,13 @@ read_region (WgMaps *maps, WgMap map, WgRegion region, void *destination, GError
   RemoteMaps *self = (RemoteMaps *) maps;
   const void *copy = NULL;
   region.buffer = map == WG_MAP_BLOCK_RUNS ? 0 : region.buffer;
+  if (region.rows == 0 || region.columns == 0)
+    return TRUE;
+  /* A view may have taken the region from one of the server's findings. */
+  if (!wg_bounds_contain_region (self->launch, map, region)) {
+    wg_connection_reject (self->connection, error);
+    return FALSE;
+  }
   if (!is_small (self, map, region.buffer))
     return fetch (self, map, region, destination, NULL, error);
   if (!get_copy (self, map, region.buffer, &copy, NULL, error))

@@ -114,8 +114,11 @@ wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
   if (!status->slow || status->fraction >= 0)
     g_clear_handle_id (&self->pulse_source, g_source_remove);
   /* Even a hidden bar that has pulsed asks for frames until it is given a fraction. */
-  if (!status->slow)
+  if (!status->slow) {
     gtk_progress_bar_set_fraction (self->progress, 0);
+    /* A hidden page takes room too, and a queue's news is long. */
+    wg_widget_update_label (self->activity, "");
+  }
   gtk_widget_set_visible (GTK_WIDGET (self->stack), status->slow || run != NULL);
   gtk_stack_set_visible_child_name (self->stack, status->slow ? "progress" : "engine");
 
