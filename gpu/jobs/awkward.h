@@ -21,7 +21,7 @@ typedef struct {
 } WgTrial;
 
 /* Gives an array of WgTrial that have only their settings and sizes. It fails if the header names no size. */
-GPtrArray *wg_plan_awkward_sizes (const WgExperiment *experiment, const WgSettings *settings, GError **error);
+GPtrArray *wg_plan_awkward_sizes (const WgExperiment *experiment, const WgSettings *given, GError **error);
 
 /* Gives an array of WgTrial, blocking. @experiment was made with @settings. Nothing is timed, and progress
  * counts the trials. It fails if the header names no size, or if it is stopped. */

@@ -68,24 +68,24 @@ wg_remote_set_talk_function (WgRemote *remote, WgTalkFunction on_talk)
 }
 
 char *
-wg_remote_dup_talk (WgRemote *self)
+wg_remote_dup_talk (WgRemote *remote)
 {
-  g_autoptr (WgConnection) connection = dup_connection ((Remote *) self);
+  g_autoptr (WgConnection) connection = dup_connection ((Remote *) remote);
   return connection == NULL ? NULL : wg_connection_dup_talk (connection);
 }
 
 void
-wg_remote_stop_waiting (WgRemote *self)
+wg_remote_stop_waiting (WgRemote *remote)
 {
-  g_autoptr (WgConnection) connection = dup_connection ((Remote *) self);
+  g_autoptr (WgConnection) connection = dup_connection ((Remote *) remote);
   if (connection != NULL && !wg_connection_is_greeted (connection))
     wg_connection_close (connection);
 }
 
 void
-wg_remote_disconnect (WgRemote *self)
+wg_remote_disconnect (WgRemote *remote)
 {
-  g_autoptr (WgConnection) connection = dup_connection ((Remote *) self);
+  g_autoptr (WgConnection) connection = dup_connection ((Remote *) remote);
   if (connection != NULL)
     wg_connection_close (connection);
 }

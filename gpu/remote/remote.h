@@ -11,13 +11,13 @@
 WgRemote *wg_remote_get (const char *command, GError **error);
 
 /* For the connections that are made from now on. */
-void wg_remote_set_talk_function (WgRemote *self, WgTalkFunction on_talk);
+void wg_remote_set_talk_function (WgRemote *remote, WgTalkFunction on_talk);
 /* What the command last printed, such as its place in a queue; or NULL. */
-char *wg_remote_dup_talk (WgRemote *self);
+char *wg_remote_dup_talk (WgRemote *remote);
 
 /* These take NULL too, and do not block. A job that is merely cancelled keeps its place in a queue, since an
  * edit cancels one; the first gives that place up. */
-void wg_remote_stop_waiting (WgRemote *self);
-void wg_remote_disconnect (WgRemote *self);
+void wg_remote_stop_waiting (WgRemote *remote);
+void wg_remote_disconnect (WgRemote *remote);
 /* Disconnects, and waits for the command to end unless a run still refers to it. */
-void wg_remote_finish (WgRemote *self);
+void wg_remote_finish (WgRemote *remote);
