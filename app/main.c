@@ -38,6 +38,8 @@ static const Command commands[] = {
   { "chart", N_("RESULTS… -o FILE"), N_("Draw a chart of results to a file"), wg_command_chart, FALSE },
   { "build", N_("-- COMMAND…"), N_("Run a project’s own build, so that exec can run what it makes"), wg_command_build, TRUE },
   { "exec", N_("PROGRAM"), N_("Build and run a whole program, and check its launches"), wg_command_exec, TRUE },
+  { "mark", N_("FOLDER -o FOLDER"), N_("Check a class’s submissions, and write their marks and feedback"), wg_command_mark, TRUE },
+  { "serve", "", N_("Do the jobs of another Warpglass, which starts this through --via"), wg_command_serve, TRUE },
   { "calibrate", N_("-o PROFILE"), N_("Measure this GPU, and write a profile for estimates"), wg_command_calibrate, TRUE },
   { "doctor", "", N_("Check the driver, the GPU, CUDA and OpenGL"), wg_command_doctor, FALSE },
 };

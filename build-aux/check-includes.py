@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 INCLUDE = r'^\s*#\s*include\s*[<"]'
 COMMENT_OR_STRING = re.compile(r'^\s*#\s*include\s*"[^"]*"|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'', re.S | re.M)
 PARTS = ("app", "gpu", "ui")
-PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/", "ui/web/")
+PICTURES = ("ui/scene/", "ui/views/", "ui/charts/", "ui/keys/", "ui/lessons/", "ui/web/", "ui/marking/")
 WITHOUT_A_DISPLAY = ("gpu/", "ui/base/", *PICTURES)
 
 # Within its part, a folder may include only itself and those listed before it. "parent/*" stands for each subfolder
@@ -40,6 +40,8 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/jobs/verdicts",
         "gpu/jobs",
         "gpu/jobs/proposal",
+        "gpu/remote",
+        "gpu/marking",
         "gpu/programs/runtime",
         "gpu/programs/runtime/calls",
         "gpu/programs/building",
@@ -59,6 +61,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "ui/keys",
         "ui/lessons",
         "ui/web",
+        "ui/marking",
         "ui/state",
         "ui/state/actions",
         "ui/widgets/common",

@@ -18,7 +18,7 @@ _warpglass_complete_value() {
   form=$(sed -n "s/^  \(-., \)\?$2=\([^ ]*\).*/\2/p" <<<"$1")
   [[ -n $form ]] || return 1
   case $2 in
-    --output | --report | --refit) _filedir ;;
+    --output | --report | --refit | --header | --handout) _filedir ;;
     --device) _warpglass_offer 'h100 h200 a100 t4 rtx4090 rtx3080 gtx690 gtx670 gtx470 c1060 9800gt'; _filedir ini ;;
     --view) _warpglass_offer 'mapping tiles memory why' ;;
     --colour) _warpglass_offer 'block warp thread value reads sm' ;;
@@ -70,6 +70,7 @@ _warpglass() {
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
     chart) _filedir json; _warpglass_complete_recording "$program" ;;
     exec) _filedir cu ;;
+    mark) _filedir -d ;;
   esac
   ((cword > 1)) || _warpglass_offer "$commands"
 }

@@ -21,6 +21,8 @@ subdir('compile')
 subdir('engine')
 subdir('estimate')
 subdir('jobs')
+subdir('remote')
+subdir('marking')
 subdir('programs')
 
 gpu_lib = static_library(

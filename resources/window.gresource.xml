@@ -32,6 +32,7 @@
     <file>ui/problem-card.ui</file>
     <file>ui/program-bar.ui</file>
     <file>ui/recording-card.ui</file>
+    <file>ui/remote-dialog.ui</file>
     <file>ui/run-editor.ui</file>
     <file>ui/run-row.ui</file>
     <file>ui/search-bar.ui</file>

@@ -11,6 +11,7 @@ subdir('charts')
 subdir('keys')
 subdir('lessons')
 subdir('web')
+subdir('marking')
 
 picture_dep = declare_dependency(
   link_with: static_library('wg-picture', picture_sources, dependencies: picture_deps),

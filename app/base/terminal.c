@@ -19,6 +19,7 @@ static const char *const activity_names[] = {
   [WG_ACTIVITY_PROBING] = N_("Running on the GPU"),
   [WG_ACTIVITY_COMPARING] = N_("Checking the result"),
   [WG_ACTIVITY_TIMING] = N_("Timing"),
+  [WG_ACTIVITY_WAITING] = N_("Waiting for the other computer"),
 };
 /* clang-format on */
 

@@ -12,6 +12,8 @@ int wg_command_calibrate (int argc, char **argv);
 int wg_command_why (int argc, char **argv);
 int wg_command_sweep (int argc, char **argv);
 int wg_command_chart (int argc, char **argv);
+int wg_command_mark (int argc, char **argv);
+int wg_command_serve (int argc, char **argv);
 int wg_command_exec (int argc, char **argv);
 int wg_command_build (int argc, char **argv);
 /* During such a build we are started in place of its tools. */

@@ -5,6 +5,7 @@
 #include "app/window/application.h"
 #include "gpu/base/error.h"
 #include "gpu/jobs/library.h"
+#include "gpu/remote/remote.h"
 #include "ui/lessons/catalogue.h"
 
 #include <glib/gi18n.h>
@@ -32,6 +33,7 @@ wg_command_open (int argc, char **argv)
 
   g_option_context_set_summary (context, _ ("Open the window"));
   wg_options_add (&options, context);
+  wg_options_add_via (context);
   if (wg_options_parse (context, &argc, &argv, &error) && argc > 2)
     g_set_error (
         &error, WG_ERROR, WG_ERROR_USAGE,
@@ -47,9 +49,13 @@ wg_command_open (int argc, char **argv)
     return wg_terminal_fail (error);
 
   const WgJobOptions *job = &options.job;
+  /* The window shows what the command prints. */
+  if (job->remote != NULL)
+    wg_remote_set_talk_function (job->remote, NULL);
   g_auto (WgSetup) setup = {
     .file = g_steal_pointer (&file),
     .engine = job->engine,
+    .remote = job->remote,
     .profile = job->profile,
     .seed = job->run.seed,
     .timing = job->timing,

@@ -111,6 +111,7 @@ wg_command_render (int argc, char **argv)
 
   g_option_context_set_summary (context, _ ("Save a picture, an animation, a web page or a lesson’s PDF"));
   wg_options_add (&options, context);
+  wg_options_add_via (context);
   wg_render_output_add (&output, context);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   wg_view_options_add (&view, context);

@@ -44,6 +44,8 @@ add_launch (GString *text, const WgRun *run)
     add_row (text, _ ("Engine"), "%s", report->device_name);
   else
     add_row (text, _ ("Engine"), _ ("simulator, with the limits of the %s"), report->device_name);
+  if (run->via != NULL && run->why_no_gpu == NULL)
+    add_row (text, NULL, _ ("through “%s”"), run->via);
   if (run->why_no_gpu != NULL)
     add_row (text, NULL, "%s", run->why_no_gpu);
 }

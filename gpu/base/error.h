@@ -20,6 +20,7 @@ typedef enum {
   WG_ERROR_NO_GPU,
   WG_ERROR_CUDA,
   WG_ERROR_CONTEXT_LOST, /* CUDA is over for this process */
+  WG_ERROR_CONNECTION,   /* to another computer: it could not be made, or it broke */
 } WgErrorCode;
 
 GQuark wg_error_quark (void);

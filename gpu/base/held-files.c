@@ -1,6 +1,8 @@
 /* Keeps the table of files of each folder that is held in memory. */
 #include "gpu/base/held-files.h"
 
+#include "gpu/base/pack.h"
+
 /* More than one lesson can have kernels. */
 #define MAX_FOLDERS 4096
 
@@ -27,6 +29,9 @@ wg_held_files_set (GFile *folder, GHashTable *texts)
 GBytes *
 wg_held_files_read (GFile *file)
 {
+  if (wg_file_is_packed (file))
+    return wg_packed_file_read (file);
+
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autofree char *name = g_file_get_basename (file);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);

@@ -8,6 +8,6 @@
  * reference, until the same folder is given others or some thousand other folders have been. */
 void wg_held_files_set (GFile *folder, GHashTable *texts);
 
-/* NULL if @file is not one of them. */
+/* NULL if @file is neither one of them nor in a pack. */
 GBytes *wg_held_files_read (GFile *file);
 gboolean wg_held_files_have (GFile *file);

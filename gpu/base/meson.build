@@ -5,6 +5,8 @@ gpu_sources += files(
   'held-files.c',
   'host-memory.c',
   'json.c',
+  'own-program.c',
+  'pack.c',
   'pages.c',
   'ranges.c',
   'saving.c',

@@ -70,6 +70,6 @@ wg_entry_choose (const WgPtxModule *module, const WgExperiment *experiment, GErr
 
   g_auto (GStrv) kernels = g_strv_builder_end (names);
   g_autofree char *message = explain_failure (experiment, (const char *const *) kernels, n_candidates);
-  wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, experiment->launch_line, "%s", message);
+  wg_set_error_at (error, WG_ERROR_HEADER, experiment->header_name, experiment->launch_line, "%s", message);
   return NULL;
 }

@@ -2,6 +2,7 @@
 #include "gpu/compile/kernel.h"
 
 #include "gpu/base/error.h"
+#include "gpu/base/pack.h"
 #include "gpu/compile/built.h"
 #include "gpu/compile/dwarf-types.h"
 #include "gpu/compile/entry.h"
@@ -70,6 +71,9 @@ list_options (const WgExperiment *experiment, gboolean is_debug)
   g_autoptr (GStrvBuilder) options = g_strv_builder_new ();
   g_strv_builder_add_many (options, "--pre-include=" WG_UNIT_PRELUDE, "--device-int128",
                            is_debug ? "-G" : "-lineinfo", NULL);
+  /* The constexpr functions are all that is left of such a kernel's host code. */
+  if (experiment->settings.header_file != NULL)
+    g_strv_builder_add (options, "--device-as-default-execution-space");
   for (char **option = experiment->options; *option != NULL; option++) {
     g_autofree char *passed = spell_for_nvrtc (*option);
     if (!g_str_equal (passed, "-G"))
@@ -228,7 +232,7 @@ make_request (const WgExperiment *experiment, const WgUnit *unit, GStrv options,
     .architecture = architecture,
     .headers = unit->headers,
     .name_expression = is_template ? experiment->kernel : NULL,
-    .is_confined = wg_file_is_internal (experiment->file),
+    .is_confined = wg_file_is_internal (experiment->file) || wg_file_is_packed (experiment->file),
   };
 }
 

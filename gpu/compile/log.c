@@ -2,6 +2,7 @@
 #include "gpu/compile/log.h"
 
 #include "gpu/base/error.h"
+#include "gpu/base/pack.h"
 
 #include <glib/gi18n.h>
 
@@ -75,6 +76,9 @@ find_next_step (const char *log, const WgExperiment *experiment)
   if (strstr (log, "open source file") != NULL && wg_file_is_internal (experiment->file))
     return _ (
         "A kernel that is built in or comes from a lesson can include only the lesson’s own files and the toolkit’s headers. Once it is saved as a file, it can include others.");
+  if (strstr (log, "open source file") != NULL && wg_file_is_packed (experiment->file))
+    return _ (
+        "Here a kernel can include only the toolkit’s headers and the files that came with it. Name each in quotes, without a macro.");
   if (strstr (log, "open source file") != NULL)
     return _ (
         "A header in quotes is looked for beside the kernel, and must be a plain file. Of the host’s headers, only the common C ones can be included.");

@@ -4,6 +4,7 @@ gpu_sources += files(
   'dwarf.c',
   'entry.c',
   'file-gate.c',
+  'host-code.c',
   'kernel.c',
   'log.c',
   'nvrtc.c',

@@ -4,6 +4,7 @@
 #include "gpu/base/cxx-text.h"
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
+#include "gpu/compile/host-code.h"
 #include "gpu/compile/stand-ins.h"
 
 #include <glib/gi18n.h>
@@ -142,7 +143,8 @@ append_line (Gathering *self, GFile *file, const char *line, GString *text, GErr
   if (written_name != NULL && header == NULL)
     header = find_beside (self->experiment->file, written_name);
   if (header == NULL) {
-    g_string_append (text, line);
+    if (self->experiment->settings.header_file == NULL || !wg_host_code_is_include (line))
+      g_string_append (text, line);
     return TRUE;
   }
 
@@ -155,7 +157,9 @@ append_line (Gathering *self, GFile *file, const char *line, GString *text, GErr
 static char *
 prepare_text (Gathering *self, GFile *file, const char *source, GError **error)
 {
-  g_autofree char *defined = replace_definitions (self->experiment, source);
+  g_autofree char *whole = replace_definitions (self->experiment, source);
+  g_autofree char *defined =
+      self->experiment->settings.header_file != NULL ? wg_host_code_remove (whole) : g_steal_pointer (&whole);
   g_autoptr (GString) text = g_string_sized_new (strlen (defined));
   for (char *rest = defined; rest != NULL && *rest != '\0';) {
     if (!append_line (self, file, strsep (&rest, "\n"), text, error))

@@ -15,6 +15,7 @@ typedef enum {
   WG_ACTIVITY_PROBING,
   WG_ACTIVITY_COMPARING,
   WG_ACTIVITY_TIMING,
+  WG_ACTIVITY_WAITING, /* for another computer to answer, as in a cluster's queue */
 } WgActivity;
 
 /* Called on the thread that runs the job, some ten times a second. @fraction is negative if unknown. */

@@ -11,14 +11,14 @@ fill_variable (const WgExperiment *experiment, WgLaunchArray *array, const WgDec
                GError **error)
 {
   if (array->array.space == WG_SPACE_SHARED) {
-    wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, declared->line,
+    wg_set_error_at (error, WG_ERROR_HEADER, experiment->header_name, declared->line,
                      _ ("“%s” is in shared memory, which only the kernel can fill. Give it a shape alone."),
                      array->array.name);
     return FALSE;
   }
   uint8_t *values = g_try_malloc (array->array.bytes);
   if (values == NULL) {
-    wg_set_error_at (error, WG_ERROR_LIMIT, experiment->file_name, declared->line,
+    wg_set_error_at (error, WG_ERROR_LIMIT, experiment->header_name, declared->line,
                      _ ("There is no room for “%s” in device memory. Make it smaller."), array->array.name);
     return FALSE;
   }
@@ -45,7 +45,7 @@ apply_declared_shape (const WgExperiment *experiment, WgLaunch *launch, const Wg
     if (!wg_launch_array_is_dynamic (&launch->arrays[i]) && declared->array.bytes != array->bytes) {
       g_autofree char *given = wg_array_format_shape (&declared->array);
       g_autofree char *real = wg_array_format_shape (array);
-      wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, declared->line,
+      wg_set_error_at (error, WG_ERROR_HEADER, experiment->header_name, declared->line,
                        declared->is_filled
                            ? _ ("“%s” is declared as %s, so it cannot be filled as %s: the bytes must agree.")
                            : _ ("“%s” is declared as %s, so it cannot be shown as %s: the bytes must agree."),
@@ -59,11 +59,15 @@ apply_declared_shape (const WgExperiment *experiment, WgLaunch *launch, const Wg
     is_used = TRUE;
   }
 
+  /* A header for many kernels cannot know what each calls its arrays. */
+  if (experiment->settings.header_file != NULL && !declared->is_filled)
+    return TRUE;
+
   /* The optimiser may have removed the array, so a name is only wrong if the code lacks it too. */
   g_autofree char *pattern = g_strdup_printf ("^(?!\\s*//).*\\b%s\\b", declared->array.name);
   if (is_used || g_regex_match_simple (pattern, experiment->source, G_REGEX_MULTILINE, 0))
     return TRUE;
-  wg_set_error_at (error, WG_ERROR_HEADER, experiment->file_name, declared->line,
+  wg_set_error_at (error, WG_ERROR_HEADER, experiment->header_name, declared->line,
                    _ ("The kernel has no shared, constant or device array “%s” to give a shape."),
                    declared->array.name);
   return FALSE;
@@ -92,7 +96,7 @@ add_buffer (const WgExperiment *experiment, const WgBuffer *buffer, WgLaunch *la
   array->is_output = buffer->initial.fill == WG_FILL_OUT;
   array->output_location =
       position < experiment->n_arguments
-          ? wg_location_make (experiment->file_name, experiment->arguments[position].line)
+          ? wg_location_make (experiment->header_name, experiment->arguments[position].line)
           : launch->location;
   return TRUE;
 }
@@ -110,7 +114,7 @@ wg_experiment_bind (const WgExperiment *self, const WgDevice *device, GError **e
   launch->grid = self->grid;
   launch->block = self->block;
   launch->dynamic_shared_bytes = self->dynamic_shared_bytes;
-  launch->location = wg_location_make (self->file_name, self->launch_line);
+  launch->location = wg_location_make (self->header_name, self->launch_line);
   if (self->launch_line == 0 && kernel->entry->n_instructions > 0)
     launch->location = kernel->entry->instructions[0].location;
   for (uint32_t i = 0; i < self->n_buffers; i++) {

@@ -7,6 +7,7 @@ changes_work (const WgExperiment *experiment, uint32_t constant)
 {
   g_auto (WgSettings) settings = { 0 };
 
+  wg_settings_set_header (&settings, experiment->settings.header_file, experiment->settings.header_text);
   for (uint32_t i = 0; i < experiment->n_constants; i++) {
     int64_t value = experiment->constants[i].value;
 

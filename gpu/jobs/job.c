@@ -207,6 +207,10 @@ WgRun *
 wg_job_run_captured (WgExperiment *experiment, const WgLaunch *captured, const WgJobOptions *options,
                      GCancellable *cancellable, GError **error)
 {
+  /* A program's launch lives in this computer's memory. */
+  if (options->remote != NULL && captured == NULL)
+    return options->remote->run (options->remote, experiment, options, cancellable, error);
+
   g_auto (WgEngineChoice) choice = { 0 };
   g_auto (WgJob) self = { .experiment = experiment, .options = options, .cancellable = cancellable };
   if (!wg_engine_choice_init (&choice, options, error))

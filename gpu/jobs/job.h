@@ -15,10 +15,13 @@ typedef struct {
   uint32_t seed;
   gboolean blocks_interact; /* a trace has to replay the blocks before its own */
   char *why_no_gpu;         /* set if WG_ENGINE_AUTO had to take the simulator */
+  const char *via;          /* the command of the WgRemote that did the job, or NULL */
 } WgRun;
 
 /* Called on the job's thread. Take a reference to keep @run. */
 typedef void (*WgPreviewFunction) (WgRun *run, void *user_data);
+
+typedef struct WgRemote WgRemote;
 
 /* All zeros is what the command line does by default. */
 typedef struct {
@@ -35,7 +38,15 @@ typedef struct {
   /* If set, a job that takes long hands over something to look at first: the simulator's first blocks, or a
    * GPU's maps before they are timed. A GPU's first job starts with the former. It gets run.user_data. */
   WgPreviewFunction preview;
+  WgRemote *remote; /* another computer, which does the job and chooses its engine; or NULL */
 } WgJobOptions;
+
+/* The first member of what gpu/remote/ makes. */
+struct WgRemote {
+  const char *command; /* that reaches it, such as "ssh lab" */
+  WgRun *(*run) (WgRemote *self, WgExperiment *experiment, const WgJobOptions *options,
+                 GCancellable *cancellable, GError **error);
+};
 
 /* Blocks until it is done or stopped. */
 WgRun *wg_job_run (WgExperiment *experiment, const WgJobOptions *options, GCancellable *cancellable,

@@ -37,7 +37,7 @@ check_count (const WgExperiment *experiment, const WgKernel *kernel, GError **er
   g_autofree char *signature = format_signature (kernel);
   uint32_t line = given == 0 ? experiment->launch_line : experiment->arguments[MIN (given - 1, wanted)].line;
   wg_set_error_at (
-      error, WG_ERROR_ARGUMENTS, experiment->file_name, line,
+      error, WG_ERROR_ARGUMENTS, experiment->header_name, line,
       ngettext ("%s takes %u argument, but the header gives %u. List each after “// args:”, in order.",
                 "%s takes %u arguments, but the header gives %u. List each after “// args:”, in order.",
                 wanted),
@@ -153,7 +153,7 @@ wg_parameters_fill (const WgExperiment *experiment, WgLaunch *launch, GError **e
                         kernel->entry->parameters[i] };
     g_autoptr (GError) cause = NULL;
     if (!bind_argument (&pairing, &launch->parameters[i], &cause)) {
-      wg_set_error_at (error, WG_ERROR_ARGUMENTS, experiment->file_name, pairing.argument->line, "%s",
+      wg_set_error_at (error, WG_ERROR_ARGUMENTS, experiment->header_name, pairing.argument->line, "%s",
                        cause->message);
       return FALSE;
     }

@@ -30,6 +30,17 @@ test(
   timeout: 240,
 )
 
+test(
+  'other-computer',
+  with_xvfb,
+  args: executable('test-other-computer', 'test-other-computer.c', dependencies: driver_dep),
+  suite: 'window',
+  protocol: 'tap',
+  env: test_env,
+  depends: warpglass,
+  timeout: 240,
+)
+
 if not gui
   subdir_done()
 endif

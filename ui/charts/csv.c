@@ -8,8 +8,8 @@
 /* Each of these starts a formula in some spreadsheet, also after white space. */
 #define FORMULA_STARTS "=+-@"
 
-static void
-add_text (GString *table, const char *text)
+void
+wg_csv_add_text (GString *table, const char *text)
 {
   g_autoptr (GString) field = g_string_new (text);
   char first = field->str[strspn (field->str, " \t\r\n")];
@@ -23,8 +23,8 @@ add_text (GString *table, const char *text)
   g_string_append_c (table, ',');
 }
 
-static void
-add_number (GString *table, gboolean known, double number)
+void
+wg_csv_add_number (GString *table, gboolean known, double number)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -39,8 +39,8 @@ add_count (GString *table, gboolean known, uint64_t count)
   g_string_append_c (table, ',');
 }
 
-static void
-end_row (GString *table)
+void
+wg_csv_end_row (GString *table)
 {
   g_string_truncate (table, table->len - 1);
   g_string_append (table, "\r\n");
@@ -71,16 +71,16 @@ add_run (GString *table, const WgReport *report, const char *name)
   const uint64_t dims[] = { report->grid.x,  report->grid.y,  report->grid.z,
                             report->block.x, report->block.y, report->block.z };
 
-  add_text (table, name);
-  add_text (table, report->name);
-  add_text (table, wg_engine_kind_name (report->engine));
-  add_text (table, report->device_name);
-  add_text (table, status);
-  add_text (table, reason);
-  add_text (table, options);
+  wg_csv_add_text (table, name);
+  wg_csv_add_text (table, report->name);
+  wg_csv_add_text (table, wg_engine_kind_name (report->engine));
+  wg_csv_add_text (table, report->device_name);
+  wg_csv_add_text (table, status);
+  wg_csv_add_text (table, reason);
+  wg_csv_add_text (table, options);
   for (guint i = 0; i < G_N_ELEMENTS (dims); i++)
     add_count (table, !report->is_baseline, dims[i]);
-  add_text (table, report->source_sha256);
+  wg_csv_add_text (table, report->source_sha256);
 }
 
 #define TIMING_COLUMNS "median_ms,low_ms,high_ms,gb_per_s,gflop_per_s,percent_of_peak,samples,l2,cuda,"
@@ -91,13 +91,13 @@ add_time_and_rates (GString *table, const WgReport *report, WgReading (*read) (W
 {
   WgReading time = read (WG_MEASURE_TIME, report);
 
-  add_number (table, time.known, time.value * 1e3);
-  add_number (table, time.known, time.low * 1e3);
-  add_number (table, time.known, time.high * 1e3);
+  wg_csv_add_number (table, time.known, time.value * 1e3);
+  wg_csv_add_number (table, time.known, time.low * 1e3);
+  wg_csv_add_number (table, time.known, time.high * 1e3);
   for (WgMeasure measure = WG_MEASURE_BANDWIDTH; measure <= WG_MEASURE_PEAK_SHARE; measure++) {
     WgReading rate = read (measure, report);
 
-    add_number (table, rate.known, measure == WG_MEASURE_PEAK_SHARE ? rate.value : rate.value / 1e9);
+    wg_csv_add_number (table, rate.known, measure == WG_MEASURE_PEAK_SHARE ? rate.value : rate.value / 1e9);
   }
 }
 
@@ -108,8 +108,8 @@ add_timing (GString *table, const WgReport *report)
 
   add_time_and_rates (table, report, wg_measure_read);
   add_count (table, time.known, time.known ? report->timing->samples_ms->len : 0);
-  add_text (table, !time.known ? NULL : report->timing->warm_cache ? "warm" : "flushed");
-  add_text (table, time.known ? report->timing->cuda_version : NULL);
+  wg_csv_add_text (table, !time.known ? NULL : report->timing->warm_cache ? "warm" : "flushed");
+  wg_csv_add_text (table, time.known ? report->timing->cuda_version : NULL);
 }
 
 #define COUNT_COLUMNS                                                                                         \
@@ -128,7 +128,7 @@ add_counts (GString *table, const WgReport *report)
     counters->warp_instructions,     report->occupancy.warps_per_sm,
   };
 
-  add_text (table, report->complete ? "yes" : "no");
+  wg_csv_add_text (table, report->complete ? "yes" : "no");
   for (guint i = 0; i < G_N_ELEMENTS (counts); i++)
     add_count (table, known, counts[i]);
 }
@@ -155,10 +155,10 @@ add_estimate (GString *table, const WgReport *report)
   const WgEstimate *estimate = wg_measure_read (WG_MEASURE_ESTIMATE, report).known ? report->estimate : NULL;
 
   add_time_and_rates (table, report, wg_measure_read_estimate);
-  add_text (table, estimate != NULL ? wg_part_names[estimate->limit] : NULL);
-  add_text (table, estimate != NULL ? estimate->device : NULL);
-  add_text (table, estimate == NULL ? NULL : estimate->calibrated ? "yes" : "no");
-  add_text (table, report->why_no_estimate);
+  wg_csv_add_text (table, estimate != NULL ? wg_part_names[estimate->limit] : NULL);
+  wg_csv_add_text (table, estimate != NULL ? estimate->device : NULL);
+  wg_csv_add_text (table, estimate == NULL ? NULL : estimate->calibrated ? "yes" : "no");
+  wg_csv_add_text (table, report->why_no_estimate);
 }
 
 static gboolean
@@ -183,10 +183,10 @@ wg_csv_format (const GPtrArray *reports)
   gboolean has_estimates = mentions_estimates (reports);
 
   for (guint i = 0; i < constants->len; i++)
-    add_text (table, constants->pdata[i]);
+    wg_csv_add_text (table, constants->pdata[i]);
   if (has_estimates)
     g_string_append (table, ESTIMATE_COLUMNS);
-  end_row (table);
+  wg_csv_end_row (table);
 
   for (guint i = 0; i < reports->len; i++) {
     add_run (table, reports->pdata[i], names[i]);
@@ -195,7 +195,7 @@ wg_csv_format (const GPtrArray *reports)
     add_constants (table, reports->pdata[i], constants);
     if (has_estimates)
       add_estimate (table, reports->pdata[i]);
-    end_row (table);
+    wg_csv_end_row (table);
   }
   return table;
 }

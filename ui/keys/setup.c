@@ -54,6 +54,7 @@ wg_setup_get_job_options (const WgSetup *self)
 {
   return (WgJobOptions){
     .engine = self->engine,
+    .remote = self->remote,
     .profile = self->profile,
     .run = { .time_limit_s = self->time_limit_s,
              .budget_s = self->budget_s,

@@ -11,6 +11,7 @@ typedef struct {
   WgLaunch *captured; /* the launch of a program that is shown, or NULL; see wg_setup_get_captured */
   WgSettings settings;
   WgEngineKind engine;
+  WgRemote *remote;        /* or NULL. It is not owned, and only the user sets it: it has no key. */
   const WgDevice *profile; /* the simulator's limits; NULL is the H100's */
   uint32_t seed;           /* not 0: shuffle the order of blocks and warps */
   gboolean unoptimised;    /* compile with -G */

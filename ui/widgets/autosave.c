@@ -4,6 +4,7 @@
 
 #include "ui/keys/key-file.h"
 #include "ui/widgets/common/widget.h"
+#include "ui/widgets/remote-dialog.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -105,6 +106,7 @@ wg_autosave_watch (GSettings *settings, WgWindow *window)
     g_autoptr (GVariant) state = g_settings_get_value (settings, switches[i]);
     g_action_group_change_action_state (G_ACTION_GROUP (window), switches[i], state);
   }
+  wg_remote_dialog_use_settings (GTK_WINDOW (window), settings);
   g_signal_connect_object (window, "unmap", G_CALLBACK (on_unmap), settings, 0);
 }
 

@@ -42,6 +42,7 @@ window_sources += files(
   'program/calls-card.c',
   'program/program-bar.c',
   'proportions.c',
+  'remote-dialog.c',
   'shortcuts.c',
   'sidebar/awkward-panel.c',
   'sidebar/dims-panel.c',

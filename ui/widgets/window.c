@@ -28,6 +28,7 @@
 #include "ui/widgets/presenter.h"
 #include "ui/widgets/program/program-bar.h"
 #include "ui/widgets/proportions.h"
+#include "ui/widgets/remote-dialog.h"
 #include "ui/widgets/shortcuts.h"
 #include "ui/widgets/sidebar/awkward-panel.h"
 #include "ui/widgets/sidebar/dims-panel.h"
@@ -204,6 +205,12 @@ on_open (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *paramete
   g_autoptr (GtkFileFilter) filter = wg_compat_new_file_filter (
       _ ("Kernels, lessons and results"), (const char *[]){ "cu", "json", "lesson", NULL });
   wg_compat_choose_file (widget, WG_CHOOSE_FILE_TO_OPEN, _ ("Open"), NULL, filter, on_file_chosen);
+}
+
+static void
+on_choose_computer (WgWindow *self)
+{
+  gtk_window_present (wg_remote_dialog_new (GTK_WINDOW (self), self->document));
 }
 
 static void
@@ -549,6 +556,8 @@ add_actions (WgWindow *self)
   add_property_action (self, "colour-scheme", adw_style_manager_get_default (), "color-scheme");
   wg_presenter_attach (self->presenter, GTK_APPLICATION_WINDOW (self));
   wg_device_menu_attach (self->device_menu, self->document);
+  g_signal_connect_object (self->runs, "computer-wanted", G_CALLBACK (on_choose_computer), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void

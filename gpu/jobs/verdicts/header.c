@@ -70,7 +70,7 @@ judge_argument (const WgExperiment *experiment, const WgLaunch *launch, uint32_t
     return;
 
   WgFinding finding =
-      wg_finding_make (WG_FINDING_TYPE_MISMATCH, wg_location_make (experiment->file_name, argument->line));
+      wg_finding_make (WG_FINDING_TYPE_MISMATCH, wg_location_make (experiment->header_name, argument->line));
   finding.array = argument->buffer;
   finding.message = g_strdup_printf (
       _ ("“%s” is %s in the header, but its parameter is %s, and nothing converts the values; make it %s, or change the parameter"),

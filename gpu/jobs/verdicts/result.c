@@ -120,8 +120,8 @@ add_finding (const Comparison *comparison, WgReport *report, GError **error)
   if (!wg_maps_read (comparison->maps, WG_MAP_WRITERS, region, &writer, error))
     return FALSE;
 
-  WgLocation location =
-      wg_find_storing_line (report, wg_location_make (report->file_name, comparison->reference->line));
+  WgLocation location = wg_find_storing_line (
+      report, wg_location_make (comparison->reference->header_name, comparison->reference->line));
   WgFinding finding = wg_finding_make (WG_FINDING_WRONG_RESULT, location);
   finding.array = comparison->buffer;
   finding.offset = (int64_t) (comparison->first_wrong * wg_element_bytes (comparison->element));

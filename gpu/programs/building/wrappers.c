@@ -5,6 +5,7 @@
 #include "gpu/programs/building/wrappers.h"
 
 #include "gpu/base/error.h"
+#include "gpu/base/own-program.h"
 #include "gpu/programs/building/cache.h"
 #include "gpu/programs/building/runtime-folder.h"
 #include "gpu/programs/building/tool.h"
@@ -40,7 +41,7 @@ wg_wrappers_make_environment (uint32_t capability, GCancellable *cancellable, GE
 {
   g_autofree char *nvcc = wg_tool_find_nvcc (error);
   g_autofree char *runtime = nvcc == NULL ? NULL : wg_runtime_folder_get (nvcc, cancellable, error);
-  g_autofree char *ourselves = runtime == NULL ? NULL : g_file_read_link ("/proc/self/exe", error);
+  g_autofree char *ourselves = runtime == NULL ? NULL : wg_find_own_program (error);
   if (ourselves == NULL || !wg_folder_link (runtime, WG_LINK_TO_WARPGLASS, ourselves, error))
     return NULL;
   if (strpbrk (runtime, " :") != NULL) {

@@ -1,6 +1,7 @@
 /* The actions that change what is run. */
 #include "ui/state/actions/actions.h"
 
+#include "gpu/remote/remote.h"
 #include "ui/base/names.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +27,9 @@ on_run (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, 
 static void
 on_stop (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, void *data)
 {
-  wg_run_controller_stop (((const LaunchTargets *) data)->runs);
+  const LaunchTargets *targets = data;
+  wg_run_controller_stop (targets->runs);
+  wg_remote_stop_waiting (wg_document_get_setup (targets->document)->remote);
 }
 
 static void
@@ -74,9 +77,17 @@ on_fit_grid (GSimpleAction *action G_GNUC_UNUSED, GVariant *fit, void *document)
 }
 
 static void
-on_engine (GSimpleAction *action G_GNUC_UNUSED, GVariant *name, void *document)
+on_engine (GSimpleAction *action G_GNUC_UNUSED, GVariant *name, void *data)
 {
+  const LaunchTargets *targets = data;
+  if (g_str_equal (g_variant_get_string (name, NULL), "remote")) {
+    g_signal_emit_by_name (targets->runs, "computer-wanted");
+    return;
+  }
+
+  WgDocument *document = targets->document;
   WgSetup setup = *wg_document_get_setup (document);
+  setup.remote = NULL;
   for (WgEngineKind engine = WG_ENGINE_AUTO; engine <= WG_ENGINE_GPU; engine++)
     if (g_str_equal (g_variant_get_string (name, NULL), wg_engine_kind_name (engine)))
       setup.engine = engine;
@@ -94,6 +105,7 @@ on_device (GSimpleAction *action G_GNUC_UNUSED, GVariant *id, void *data)
 
   if (setup.engine == WG_ENGINE_GPU || (run != NULL && run->report->engine == WG_ENGINE_GPU)) {
     setup.engine = WG_ENGINE_SIMULATOR;
+    setup.remote = NULL;
     wg_document_announce (document, _ ("Switched to the simulator, since a GPU has its own limits"));
   }
   wg_document_set_setup (document, &setup);
@@ -127,7 +139,8 @@ update_states (GActionMap *actions, WgDocument *document)
 
   wg_actions_set_choice (actions, "kernel", builtin != NULL ? builtin->name : "");
   wg_actions_set_choice (actions, "size", settings->large ? "large" : "small");
-  wg_actions_set_choice (actions, "engine", wg_engine_kind_name (setup->engine));
+  wg_actions_set_choice (actions, "engine",
+                         setup->remote != NULL ? "remote" : wg_engine_kind_name (setup->engine));
   wg_actions_set_choice (actions, "device", setup->profile == NULL ? WG_DEFAULT_DEVICE : setup->profile->id);
   wg_actions_set_flag (actions, "fit-grid", fitted);
   wg_actions_set_flag (actions, "unoptimised", setup->unoptimised);
@@ -151,6 +164,7 @@ wg_launch_actions_new (WgDocument *document, WgRunController *runs, WgProgramSes
   static const GActionEntry job_entries[] = {
     { "run", on_run },
     { "stop", on_stop },
+    { "engine", NULL, "s", "''", on_engine },
     { "device", NULL, "s", "''", on_device },
   };
   static const GActionEntry entries[] = {
@@ -158,7 +172,6 @@ wg_launch_actions_new (WgDocument *document, WgRunController *runs, WgProgramSes
     { "reset-block", on_reset_block },
     { "kernel", NULL, "s", "''", on_kernel },
     { "size", NULL, "s", "''", on_size },
-    { "engine", NULL, "s", "''", on_engine },
     { "fit-grid", NULL, NULL, "false", on_fit_grid },
     { "unoptimised", NULL, NULL, "false", on_unoptimised },
     { "shuffle", NULL, NULL, "false", on_shuffle },

@@ -158,6 +158,7 @@ run_mended (WgLessonFrame *self)
   /* The mended launch is only looked at, and on a GPU it would disturb the timing of the original. */
   g_auto (WgSetup) setup = wg_guide_make_setup (self->guide, WG_SIDE_MENDED);
   setup.engine = WG_ENGINE_SIMULATOR;
+  setup.remote = NULL;
 
   WgBookmark bookmark = wg_playback_get_bookmark (self->playbacks[WG_SIDE_ORIGINAL]);
   bookmark.page = bookmark.view.view->page;

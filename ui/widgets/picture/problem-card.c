@@ -36,6 +36,7 @@ title_of_error (const GError *error)
     [WG_ERROR_ARGUMENTS] = N_ ("The Arguments Do Not Fit the Kernel"),
     [WG_ERROR_LIMIT] = N_ ("This Is Too Large to Run"),
     [WG_ERROR_NO_GPU] = N_ ("No GPU Can Be Used"),
+    [WG_ERROR_CONNECTION] = N_ ("The Other Computer Cannot Be Reached"),
   };
   gboolean known = error->domain == WG_ERROR && (size_t) error->code < G_N_ELEMENTS (titles) &&
                    titles[error->code] != NULL;
@@ -58,7 +59,7 @@ describe_error (const GError *error, const WgSetup *setup)
   if (is_gpus && setup->engine != WG_ENGINE_SIMULATOR) {
     problem.remedy = _ ("Use the _Simulator");
     problem.action = "launch.engine::sim";
-  } else if (wg_setup_changes_launch (setup)) {
+  } else if (wg_setup_changes_launch (setup) && !g_error_matches (error, WG_ERROR, WG_ERROR_CONNECTION)) {
     problem.remedy = _ ("_Reset the Launch");
     problem.action = "launch.reset";
   }
