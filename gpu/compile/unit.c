@@ -158,7 +158,11 @@ append_line (Gathering *self, GFile *file, const char *line, GString *text, GErr
   if (written_name != NULL && header == NULL)
     header = find_in_usual_folders (self->experiment->file, written_name);
   if (header == NULL) {
-    g_string_append (text, line);
+    /* A submission may name a header of the course's host code, and come without it. */
+    if (written_name != NULL && self->experiment->settings.header_file != NULL && strchr (written_name, '>') == NULL)
+      g_string_append_printf (text, "#include <%s>", written_name);
+    else
+      g_string_append (text, line);
     return TRUE;
   }
 
@@ -262,7 +266,7 @@ wg_unit_prepare (const WgExperiment *experiment, GError **error)
   self->text = prepare_text (&gathering, experiment->file, experiment->source, error);
   if (self->text == NULL)
     return NULL;
-  if (remove_host_code (self, experiment))
+  if (remove_host_code (self, experiment) || experiment->settings.header_file != NULL)
     make_includes_optional (self);
   g_autofree char *code = join_code (self, experiment);
   wg_stand_ins_add (self->headers, code);

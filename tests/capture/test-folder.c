@@ -1,5 +1,4 @@
 /* A folder in the window: its build, its tabs, and what is said of its program. */
-#include "gpu/programs/building/wrappers.h"
 #include "tests/editor/typist.h"
 #include "tests/support/support.h"
 #include "ui/state/verdict.h"
@@ -254,7 +253,7 @@ main (int argc, char **argv)
   if (!driver_init ())
     return driver_skip_all ();
   g_autofree char *program = wg_test_find_program ();
-  wg_wrappers_set_program (program);
+  g_setenv ("WARPGLASS_LAUNCHER", program, TRUE);
   g_test_add_func ("/folder/a-makefile-is-built-again", test_a_makefile_is_built_edited_and_built_again);
   g_test_add_func ("/folder/cmake-builds-aside", test_cmake_builds_aside);
   g_test_add_func ("/folder/one-of-several-programs-is-chosen", test_one_of_several_programs_is_chosen);

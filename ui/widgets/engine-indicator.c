@@ -1,6 +1,8 @@
 /* Says in the header bar which engine ran and how it is painted, or how far a long job has come. */
 #include "ui/widgets/engine-indicator.h"
 
+#include "gpu/remote/remote.h"
+
 #include <glib/gi18n.h>
 
 #define PULSE_MS 150
@@ -36,11 +38,16 @@ show_progress (WgEngineIndicator *self, const WgRunStatus *status)
     [WG_ACTIVITY_PROBING] = N_ ("Checking on the GPU…"),
     [WG_ACTIVITY_COMPARING] = N_ ("Checking the result…"),
     [WG_ACTIVITY_TIMING] = N_ ("Timing…"),
+    [WG_ACTIVITY_WAITING] = N_ ("Waiting for the other computer…"),
   };
   const char *activity = _ (activities[status->activity]);
   g_autofree char *with_share = g_strdup_printf (_ ("%s %.0f %%"), activity, floor (100 * status->fraction));
 
-  wg_widget_update_label (self->activity, status->fraction < 0 ? activity : with_share);
+  WgRemote *remote = wg_document_get_setup (wg_panel_get_document (self))->remote;
+  /* Such as "srun: job 12 queued and waiting for resources". */
+  g_autofree char *talk = status->activity == WG_ACTIVITY_WAITING ? wg_remote_dup_talk (remote) : NULL;
+
+  wg_widget_update_label (self->activity, talk != NULL ? talk : status->fraction < 0 ? activity : with_share);
   if (status->fraction >= 0)
     gtk_progress_bar_set_fraction (self->progress, status->fraction);
   else if (self->pulse_source == 0 && wg_playback_may_animate ())
@@ -82,6 +89,23 @@ show_gpu (WgEngineIndicator *self, const WgRun *run, const WgPainting *painting)
 }
 
 static void
+show_remote (WgEngineIndicator *self, const WgRun *run)
+{
+  gboolean has_gpu = run->report->engine == WG_ENGINE_GPU;
+  g_autofree char *detail = g_strdup_printf (_ ("through “%s”"), run->via);
+  g_autofree char *explanation = g_strjoin (
+      "\n\n",
+      has_gpu
+          ? _ ("The kernel runs and is timed on another computer’s GPU. Choose another engine to give that GPU back.")
+          : _ ("The kernel runs in a simulator on another computer. Its times are estimates, not measurements."),
+      run->why_no_gpu, NULL);
+
+  wg_widget_update_label (self->engine, has_gpu ? run->report->device_name : _ ("Simulated on the CPU"));
+  wg_widget_update_label (self->detail, detail);
+  wg_widget_update_label (self->explanation, explanation);
+}
+
+static void
 wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
 {
   WgEngineIndicator *self = WG_ENGINE_INDICATOR (panel);
@@ -91,14 +115,19 @@ wg_engine_indicator_runs_changed (WgPanel *panel, WgRunController *runs)
   if (!status->slow || status->fraction >= 0)
     g_clear_handle_id (&self->pulse_source, g_source_remove);
   /* Even a hidden bar that has pulsed asks for frames until it is given a fraction. */
-  if (!status->slow)
+  if (!status->slow) {
     gtk_progress_bar_set_fraction (self->progress, 0);
+    /* A hidden page takes room too, and a queue's news is long. */
+    wg_widget_update_label (self->activity, "");
+  }
   gtk_widget_set_visible (GTK_WIDGET (self->stack), status->slow || run != NULL);
   gtk_widget_set_visible (self->hurry_button, status->may_hurry);
   gtk_stack_set_visible_child_name (self->stack, status->slow ? "progress" : "engine");
 
   if (status->slow)
     show_progress (self, status);
+  else if (run != NULL && run->via != NULL)
+    show_remote (self, run);
   else if (run != NULL && run->report->engine == WG_ENGINE_GPU)
     show_gpu (self, run, wg_run_controller_get_painting (runs));
   else if (run != NULL)

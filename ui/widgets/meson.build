@@ -45,6 +45,7 @@ window_sources += files(
   'program/program-bar.c',
   'program/streams-card.c',
   'proportions.c',
+  'remote-dialog.c',
   'shortcuts.c',
   'sidebar/awkward-panel.c',
   'sidebar/dims-panel.c',
