@@ -288,8 +288,9 @@ check_maps (const WgViewState *state, const WgMaps *maps, GError **error)
   return TRUE;
 }
 
-static gboolean
-parse_index (const char *flag, const char *text, WgDim3 size, uint64_t *number, GError **error)
+gboolean
+wg_view_options_parse_index (const char *flag, const char *text, WgDim3 size, uint64_t *number,
+                             GError **error)
 {
   uint64_t parts[3] = { 0 };
 
@@ -343,8 +344,9 @@ choose_selection (const WgViewOptions *self, WgExport *export, GError **error)
   if (thread_text != NULL)
     selection->block = 0;
   if ((block_text != NULL &&
-       !parse_index ("--select-block", block_text, report->grid, &selection->block, error)) ||
-      (thread_text != NULL && !parse_index ("--select-thread", thread_text, report->block, &thread, error)))
+       !wg_view_options_parse_index ("--select-block", block_text, report->grid, &selection->block, error)) ||
+      (thread_text != NULL &&
+       !wg_view_options_parse_index ("--select-thread", thread_text, report->block, &thread, error)))
     return FALSE;
 
   selection->thread = (uint32_t) thread;

@@ -34,4 +34,8 @@ gboolean wg_view_options_prepare (WgViewOptions *self, WgExport *export, WgEngin
 /* Sets the rest of the state, once @export has its run. The caller unrefs the stage that @export is given. */
 gboolean wg_view_options_apply (const WgViewOptions *self, WgExport *export, GError **error);
 
+/* Reads "3" or "3,1", the @text of option @flag, as the number of a block or a thread among @size. */
+gboolean wg_view_options_parse_index (const char *flag, const char *text, WgDim3 size, uint64_t *number,
+                                      GError **error);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WgViewOptions, wg_view_options_clear)

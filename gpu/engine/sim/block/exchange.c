@@ -1,12 +1,14 @@
 /* Shuffles, votes, matches, reductions and __syncwarp. Lanes meet at these by their masks, and may come from
  * different places in the code. */
+#include "gpu/engine/sim/block/exchange.h"
+
 #include "gpu/engine/sim/block/values.h"
 
 enum {
   RESULT,
   PREDICATE,
   MEMBERS,
-  VALUE,
+  VALUE = WG_EXCHANGE_VALUE,
   SOURCE,
   CLAMP
 };
@@ -19,10 +21,9 @@ typedef struct {
   uint8_t sources[WG_WARP_LANES];  /* of a shuffle */
 } Meeting;
 
-static uint64_t
-shuffle (WgWarp *self, Meeting *meeting, uint32_t lane)
+static inline gboolean
+find_source (const WgWarp *self, const WgOp *op, uint32_t lane, uint8_t *found)
 {
-  const WgOp *op = meeting->ops[lane];
   int32_t operand = (int32_t) wg_warp_get (self, op, SOURCE, lane) & 31;
   int32_t clamp = (int32_t) wg_warp_get (self, op, CLAMP, lane);
   int32_t fixed_bits = clamp >> 8 & 31;
@@ -38,8 +39,25 @@ shuffle (WgWarp *self, Meeting *meeting, uint32_t lane)
     source = (int32_t) lane ^ operand;
 
   gboolean is_in_range = op->variant == WG_EXCHANGE_SHUFFLE_UP ? source >= bound : source <= bound;
-  wg_warp_set (self, op, PREDICATE, lane, is_in_range);
-  meeting->sources[lane] = is_in_range ? (uint8_t) source : (uint8_t) lane;
+  *found = is_in_range ? (uint8_t) source : (uint8_t) lane;
+  return is_in_range;
+}
+
+uint32_t
+wg_exchange_find_partners (const WgWarp *warp, const WgOp *op, uint32_t lane)
+{
+  uint8_t source = 0;
+  if (!wg_exchange_is_shuffle (op->variant))
+    return (uint32_t) wg_warp_get (warp, op, MEMBERS, lane) & warp->live;
+  find_source (warp, op, lane, &source);
+  return 1U << source;
+}
+
+static uint64_t
+shuffle (WgWarp *self, Meeting *meeting, uint32_t lane)
+{
+  const WgOp *op = meeting->ops[lane];
+  wg_warp_set (self, op, PREDICATE, lane, find_source (self, op, lane, &meeting->sources[lane]));
   return meeting->values[meeting->sources[lane]];
 }
 
@@ -181,24 +199,18 @@ check_masks (WgBlock *block, const WgWarp *self, const Meeting *meeting, uint32_
   }
 }
 
-static gboolean
-is_shuffle (WgExchangeKind variant)
-{
-  return variant >= WG_EXCHANGE_SHUFFLE_UP && variant <= WG_EXCHANGE_SHUFFLE_INDEX;
-}
-
 static WgTaint
 find_taint (const WgBlock *block, const WgWarp *self, const Meeting *meeting, uint32_t lane)
 {
   const WgOp *op = meeting->ops[lane];
   uint32_t source = meeting->sources[lane];
-  if (is_shuffle (op->variant) && !wg_lanes_have (meeting->members[lane], source)) {
+  if (wg_exchange_is_shuffle (op->variant) && !wg_lanes_have (meeting->members[lane], source)) {
     WgCause cause = wg_cause_make (&block->log, WG_CAUSE_SHUFFLE, wg_warp_thread (self, 1U << lane),
                                    wg_warp_line (self, op));
     cause.element = source;
     return (WgTaint){ UINT32_MAX, cause };
   }
-  if (is_shuffle (op->variant))
+  if (wg_exchange_is_shuffle (op->variant))
     return wg_values_get (block->values, self, meeting->ops[source]->call.slots[VALUE], source);
 
   /* Each lane has its own bit of a ballot. */
@@ -237,7 +249,8 @@ check_meeting (WgBlock *block, const WgWarp *self, WgExchangeKind variant, const
     check_masks (block, self, meeting, ready);
   if (block->values != NULL)
     pass_on_taints (block, self, meeting, ready);
-  WG_FOR_EACH_LANE (lane, block->values == NULL && is_shuffle (variant) && !is_whole ? ready : 0) {
+  WG_FOR_EACH_LANE (lane,
+                    block->values == NULL && wg_exchange_is_shuffle (variant) && !is_whole ? ready : 0) {
     if (!wg_lanes_have (meeting->members[lane], meeting->sources[lane]))
       wg_block_meet_need (block, WG_NEEDS_VALUES);
   }

@@ -1,0 +1,312 @@
+/* Evaluates a breakpoint's condition while it parses it, once for each lane. */
+#include "gpu/base/error.h"
+#include "gpu/base/text.h"
+#include "gpu/inspect/breakpoint.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MAX_CONDITION_BYTES 500
+#define MAX_LEAVES 65536
+
+/* A long double holds every 64-bit whole number. NaN stands for undefined. */
+typedef struct {
+  long double number;
+  gboolean is_real;
+} Value;
+
+typedef struct {
+  const char *at;
+  GError *error;
+  const WgJournal *journal; /* NULL to check the grammar only */
+  uint32_t step;
+  uint32_t lane;
+  GPtrArray *variables;
+  GHashTable *readings; /* by variable, and likewise their leaves */
+  GHashTable *leaves;
+} Parser;
+
+/* Loosest first. Where one sign begins another, the longer is tried first. */
+static const struct {
+  const char *sign;
+  uint32_t precedence;
+} operators[] = {
+  { "||", 1 }, { "&&", 2 }, { "|", 3 },  { "^", 4 },  { "&", 5 },  { "==", 6 },
+  { "!=", 6 }, { "<<", 8 }, { ">>", 8 }, { "<=", 7 }, { ">=", 7 }, { "<", 7 },
+  { ">", 7 },  { "+", 9 },  { "-", 9 },  { "*", 10 }, { "/", 10 }, { "%", 10 },
+};
+
+static Value parse_expression (Parser *self, uint32_t least_precedence);
+
+static gboolean
+peek (Parser *self, const char *text)
+{
+  while (g_ascii_isspace (*self->at))
+    self->at++;
+  return g_str_has_prefix (self->at, text);
+}
+
+static gboolean
+accept (Parser *self, const char *text)
+{
+  gboolean found = peek (self, text);
+  self->at += found ? strlen (text) : 0;
+  return found;
+}
+
+static Value
+fail (Parser *self)
+{
+  if (self->error == NULL && *self->at == '\0')
+    g_set_error_literal (&self->error, WG_ERROR, WG_ERROR_USAGE,
+                         _ ("The condition ends too soon. Write one such as i == 37."));
+  else if (self->error == NULL)
+    g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE,
+                 _ ("The condition cannot be read from “%s” on. Write one such as i == 37."), self->at);
+  self->at = "";
+  return (Value){ NAN };
+}
+
+static int64_t
+to_whole (Value value)
+{
+  return fabsl (value.number) < 0x1p63L ? (int64_t) value.number : 0;
+}
+
+static gboolean
+look_up_builtin (const Parser *self, const char *name, const char *path, Value *value)
+{
+  static const char *const names[] = { "threadIdx", "blockIdx", "blockDim", "gridDim" };
+  const WgLaunch *launch = self->journal->debuggee->launch;
+  const WgDim3 dims[] = { wg_dim3_unflatten (self->journal->warp * WG_WARP_LANES + self->lane, launch->block),
+                          wg_dim3_unflatten (self->journal->block, launch->grid), launch->block,
+                          launch->grid };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (names); i++) {
+    if (g_str_equal (name, names[i]) && strlen (path) == 2 && path[1] >= 'x' && path[1] <= 'z') {
+      *value = (Value){ path[1] == 'x' ? dims[i].x : path[1] == 'y' ? dims[i].y : dims[i].z };
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static Value
+read_leaf (Parser *self, WgSourceVariable *variable, const char *path)
+{
+  if (!g_hash_table_contains (self->readings, variable)) {
+    g_hash_table_insert (self->readings, variable,
+                         wg_reading_new_at_step (self->journal, variable, self->step));
+    g_hash_table_insert (self->leaves, variable, wg_leaves_list (variable, MAX_LEAVES));
+  }
+
+  const GArray *leaves = g_hash_table_lookup (self->leaves, variable);
+  for (guint i = 0; i < leaves->len; i++) {
+    const WgLeaf *leaf = &g_array_index (leaves, WgLeaf, i);
+    uint64_t bits = 0;
+    if (!g_str_equal (leaf->path, path))
+      continue;
+    if (!wg_reading_get (g_hash_table_lookup (self->readings, variable), leaf, self->lane, &bits))
+      return (Value){ NAN };
+    WgElement element = wg_leaf_get_element (leaf);
+    if (element == WG_ELEMENT_I64 || element == WG_ELEMENT_U64)
+      return (Value){ element == WG_ELEMENT_I64 ? (long double) (int64_t) bits : (long double) bits };
+    return (Value){ wg_element_to_double (element, bits), wg_element_is_float (element) };
+  }
+
+  /* An index may be out of range in some lanes only. */
+  if (self->error == NULL && (variable->type->tag != WG_DWARF_ARRAY || path[0] != '['))
+    g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("“%s%s” is not a number that the thread holds."),
+                 variable->name, path);
+  return (Value){ NAN };
+}
+
+static Value
+look_up (Parser *self, const char *name, const char *path)
+{
+  Value value = { g_str_equal (name, "true") };
+  if (self->journal == NULL || g_str_equal (name, "true") || g_str_equal (name, "false") ||
+      look_up_builtin (self, name, path, &value))
+    return value;
+
+  for (guint i = 0; i < self->variables->len; i++) {
+    if (g_str_equal (((WgSourceVariable *) self->variables->pdata[i])->name, name))
+      return read_leaf (self, self->variables->pdata[i], path);
+  }
+  if (self->error == NULL)
+    g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("There is no variable “%s” on line %u."), name,
+                 wg_journal_get_step (self->journal, self->step)->location.line);
+  return (Value){ NAN };
+}
+
+static char *
+parse_name (Parser *self)
+{
+  size_t length = strspn (self->at, WG_NAME_CHARACTERS);
+  char *name = g_strndup (self->at, length);
+  self->at += length;
+  if (length == 0)
+    fail (self);
+  return name;
+}
+
+/* variable = name ("." name | "[" expression "]")* */
+static Value
+parse_variable (Parser *self)
+{
+  g_autofree char *name = parse_name (self);
+  g_autoptr (GString) path = g_string_new (NULL);
+  gboolean is_defined = TRUE;
+
+  for (;;) {
+    if (accept (self, ".")) {
+      g_autofree char *member = parse_name (self);
+      g_string_append_printf (path, ".%s", member);
+    } else if (accept (self, "[")) {
+      Value index = parse_expression (self, 1);
+      is_defined &= !isnan (index.number);
+      g_string_append_printf (path, "[%" G_GINT64_FORMAT "]", to_whole (index));
+      if (!accept (self, "]"))
+        return fail (self);
+    } else {
+      return is_defined ? look_up (self, name, path->str) : (Value){ NAN };
+    }
+  }
+}
+
+static Value
+parse_number (Parser *self)
+{
+  char *whole_end = NULL, *real_end = NULL;
+  uint64_t whole = g_ascii_strtoull (self->at, &whole_end, 0);
+  double real = g_ascii_strtod (self->at, &real_end);
+  gboolean is_real = real_end > whole_end;
+
+  self->at = MAX (real_end, whole_end);
+  real = is_real && *self->at == 'f' ? (float) real : real;
+  self->at += strspn (self->at, "fuUlL");
+  return (Value){ is_real ? (long double) real : (long double) whole, is_real };
+}
+
+/* operand = ("!" | "-") operand | "(" expression ")" | number | variable */
+static Value
+parse_operand (Parser *self)
+{
+  if (accept (self, "!")) {
+    Value value = parse_operand (self);
+    return (Value){ isnan (value.number) ? NAN : value.number == 0 };
+  }
+  if (accept (self, "-")) {
+    Value value = parse_operand (self);
+    return (Value){ -value.number, value.is_real };
+  }
+  if (accept (self, "(")) {
+    Value value = parse_expression (self, 1);
+    return accept (self, ")") ? value : fail (self);
+  }
+  return g_ascii_isdigit (*self->at) ? parse_number (self) : parse_variable (self);
+}
+
+static long double
+apply (const char *sign, Value left, Value right)
+{
+  long double a = left.number, b = right.number;
+
+  if ((g_str_equal (sign, "||") && fabsl (a) > 0) || (g_str_equal (sign, "&&") && a == 0))
+    return a != 0;
+  if (isnan (a) || isnan (b))
+    return NAN;
+  if (sign[1] == '=')
+    return sign[0] == '=' ? a == b : sign[0] == '!' ? a != b : sign[0] == '<' ? a <= b : a >= b;
+  if (sign[1] != '\0')
+    return sign[0] == '<' ? a * exp2l (b) : sign[0] == '>' ? floorl (a / exp2l (b)) : b != 0;
+
+  switch (sign[0]) {
+  case '|':
+    return to_whole (left) | to_whole (right);
+  case '^':
+    return to_whole (left) ^ to_whole (right);
+  case '&':
+    return to_whole (left) & to_whole (right);
+  case '<':
+    return a < b;
+  case '>':
+    return a > b;
+  case '+':
+    return a + b;
+  case '-':
+    return a - b;
+  case '*':
+    return a * b;
+  case '/':
+    return b == 0 ? NAN : left.is_real || right.is_real ? a / b : truncl (a / b);
+  default:
+    return fmodl (a, b);
+  }
+}
+
+/* expression = operand (operator operand)* */
+static Value
+parse_expression (Parser *self, uint32_t least_precedence)
+{
+  Value left = parse_operand (self);
+
+  for (;;) {
+    size_t i = 0;
+    while (i < G_N_ELEMENTS (operators) && !peek (self, operators[i].sign))
+      i++;
+    if (i == G_N_ELEMENTS (operators) || operators[i].precedence < least_precedence)
+      return left;
+
+    accept (self, operators[i].sign);
+    Value right = parse_expression (self, operators[i].precedence + 1);
+    left = (Value){ apply (operators[i].sign, left, right),
+                    strchr ("+-*/", operators[i].sign[0]) != NULL && (left.is_real || right.is_real) };
+  }
+}
+
+static gboolean
+holds (Parser *self, const char *condition)
+{
+  self->at = condition;
+  Value value = parse_expression (self, 1);
+  if (*self->at != '\0')
+    fail (self);
+  return fabsl (value.number) > 0;
+}
+
+gboolean
+wg_condition_check (const char *condition, GError **error)
+{
+  Parser parser = { 0 };
+
+  if (strlen (condition) > MAX_CONDITION_BYTES)
+    g_set_error_literal (&parser.error, WG_ERROR, WG_ERROR_USAGE, _ ("The condition is too long."));
+  else
+    holds (&parser, condition);
+  if (parser.error != NULL)
+    g_propagate_error (error, parser.error);
+  return parser.error == NULL;
+}
+
+gboolean
+wg_condition_test (const char *condition, const WgJournal *journal, uint32_t step, uint32_t *lanes,
+                   GError **error)
+{
+  if (!wg_condition_check (condition, error))
+    return FALSE;
+
+  g_autoptr (GPtrArray) variables = wg_journal_list_variables (journal, step);
+  g_autoptr (GHashTable) readings =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) wg_reading_free);
+  g_autoptr (GHashTable) leaves = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  Parser parser = { NULL, NULL, journal, step, 0, variables, readings, leaves };
+
+  WG_FOR_EACH_LANE (lane, *lanes) {
+    parser.lane = lane;
+    *lanes &= holds (&parser, condition) ? WG_ALL_LANES : ~(1U << lane);
+  }
+  if (parser.error != NULL)
+    g_propagate_error (error, parser.error);
+  return parser.error == NULL;
+}

@@ -1,0 +1,17 @@
+gpu_sources += files(
+  'booleans.c',
+  'breakpoint.c',
+  'condition.c',
+  'debuggee.c',
+  'effect-text.c',
+  'journal.c',
+  'moment.c',
+  'origin.c',
+  'reading.c',
+  'recorder-effects.c',
+  'recorder-flow.c',
+  'recorder.c',
+  'scopes.c',
+  'sources.c',
+  'writer.c',
+)

@@ -1,0 +1,40 @@
+/* A finding comes from the optimised build, so its moment is looked for by what happens at it. */
+#include "gpu/inspect/moment.h"
+
+#include "gpu/inspect/writer.h"
+
+WgJournal *
+wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment moment, GCancellable *cancellable,
+                  GError **error)
+{
+  uint32_t warp = moment.thread / WG_WARP_LANES;
+  gboolean has_array = finding->array < debuggee->launch->n_arrays;
+  WgGoal goal = {
+    WG_GOAL_ACCESS, 1, moment.thread % WG_WARP_LANES, moment.location, moment.phase, finding->array,
+    finding->offset
+  };
+
+  if (has_array && finding->kind == WG_FINDING_WRONG_RESULT) {
+    WgWrite write = { 0 };
+    if (!wg_writer_find (debuggee, finding->array, (uint64_t) finding->offset, moment.block, UINT64_MAX,
+                         &write, cancellable, error))
+      return NULL;
+    if (write.thread == moment.thread)
+      goal = (WgGoal){ WG_GOAL_CLOCK, write.clock };
+  }
+  if (has_array) {
+    g_autoptr (WgJournal) journal =
+        wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+    if (journal == NULL || journal->goal_step != WG_NO_STEP)
+      return g_steal_pointer (&journal);
+  }
+
+  goal = (WgGoal){ WG_GOAL_VISIT, 1, moment.thread % WG_WARP_LANES,
+                   wg_debuggee_find_code (debuggee, moment.location), moment.phase };
+  g_autoptr (WgJournal) journal = wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  /* A failed assertion is the thread's last visit to its line. */
+  if (journal == NULL || finding->kind != WG_FINDING_ASSERTION || journal->n_visits <= 1)
+    return g_steal_pointer (&journal);
+  goal.number = journal->n_visits;
+  return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+}
