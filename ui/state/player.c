@@ -1,6 +1,8 @@
 /* Turns the ticks of a frame clock into moves of the playhead. */
 #include "ui/state/player.h"
 
+#include "ui/views/common/block-timeline.h"
+
 #define STEP_SECONDS 0.35
 /* After a longer gap, as when the window was hidden, playing goes on from where it was. */
 #define LONGEST_FRAME_SECONDS 0.25
@@ -154,8 +156,10 @@ wg_player_step (WgPlayer *self, int32_t direction)
     return;
 
   /* A step can be eased only along the bar: from block to block on the grid's, and within a block on a
-   * block's. */
-  gboolean on_one_timeline = spans_grid ? unit == WG_STEP_BY_BLOCK : to.playhead.block == from.playhead.block;
+   * block's. Lanes has nothing to show between two steps. */
+  gboolean on_one_timeline =
+      spans_grid ? unit == WG_STEP_BY_BLOCK
+                 : to.playhead.block == from.playhead.block && to.view->timeline == &wg_block_timeline;
   self->stepping = on_one_timeline && wg_playback_may_animate ();
   self->step_seconds = 0;
   self->step_from = wg_timeline_position (stage, &from);

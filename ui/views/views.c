@@ -2,6 +2,7 @@
 #include "ui/views/views.h"
 
 #include "ui/views/common/block-timeline.h"
+#include "ui/views/lanes/lanes.h"
 #include "ui/views/mapping/mapping.h"
 #include "ui/views/memory/memory.h"
 #include "ui/views/script/load.h"
@@ -13,10 +14,7 @@
 #define DEFAULT_TILT 0.4
 
 const WgView *const wg_views[] = {
-  &wg_mapping_view,
-  &wg_tiles_view,
-  &wg_memory_view,
-  NULL,
+  &wg_mapping_view, &wg_tiles_view, &wg_memory_view, &wg_lanes_view, NULL,
 };
 
 /* Pages */
@@ -139,6 +137,9 @@ select_finding (const WgRun *run, const WgFinding *finding)
 static const WgView *
 choose_view (const WgStage *stage, const WgFinding *finding, const WgView *current)
 {
+  /* Lanes has something to say of whatever a thread does. */
+  if (current == &wg_lanes_view && finding->moment.thread != WG_NO_THREAD)
+    return current;
   for (uint32_t i = 0; wg_views[i] != NULL; i++)
     if (wg_views[i]->explains != NULL && wg_view_has_picture (stage, &(WgViewState){ .view = wg_views[i] }) &&
         wg_views[i]->explains (stage, finding))

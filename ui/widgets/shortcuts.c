@@ -35,6 +35,13 @@ static const struct {
   { "Page_Up", "win.previous" },
   { "period", "play.forward" },
   { "comma", "play.back" },
+  { "greater", "play.over(1)" },
+  { "less", "play.over(-1)" },
+  { "<Control>u", "play.out" },
+  { "bracketright", "play.continue(1)" },
+  { "bracketleft", "play.continue(-1)" },
+  { "<Control>b", "play.breakpoint" },
+  { "<Control>i", "play.origin" },
   { "Home", "play.seek(0.0)" },
   { "End", "play.seek(1.0)" },
   { "<Control>plus|<Control>equal|<Control>KP_Add", "win.zoom-in" },
@@ -95,7 +102,7 @@ wg_shortcuts_install (GtkWidgetClass *class)
   }
 }
 
-/* One line for all the pages: their titles, and "Ctrl+1…4". */
+/* One line for all the pages: their titles, and "Ctrl+1…5". */
 static void
 describe_pages (GObject *shortcut)
 {

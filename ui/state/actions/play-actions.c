@@ -1,5 +1,5 @@
 /* The actions that move the playhead. */
-#include "ui/state/actions/actions.h"
+#include "ui/state/actions/debug-actions.h"
 
 static void
 on_toggle (GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, void *player)
@@ -84,5 +84,6 @@ wg_play_actions_new (WgRunController *runs, WgPlayer *player)
   g_signal_connect_object (playback, "changed", G_CALLBACK (update_actions), actions, G_CONNECT_SWAPPED);
   g_signal_connect_object (runs, "changed", G_CALLBACK (update_actions), actions, G_CONNECT_SWAPPED);
   update_actions (actions);
+  wg_debug_actions_add (actions, runs, playback);
   return G_ACTION_GROUP (actions);
 }

@@ -9,8 +9,8 @@
 /* The room that each run of reads or stores needs. */
 #define NARROWEST_RUN 24.0F
 
-static WgRole
-main_role (WgRole roles)
+static WgPhaseRole
+main_role (WgPhaseRole roles)
 {
   if (roles & WG_ROLE_STORE)
     return WG_ROLE_STORE;
@@ -18,7 +18,7 @@ main_role (WgRole roles)
 }
 
 static WgColour
-colour_of_roles (const WgBar *bar, WgRole roles)
+colour_of_roles (const WgBar *bar, WgPhaseRole roles)
 {
   const WgColour *hues = bar->palette->hues;
 
@@ -29,7 +29,7 @@ colour_of_roles (const WgBar *bar, WgRole roles)
   return roles != 0 ? wg_bar_soften (bar, hues[2]) : bar->palette->neutral;
 }
 
-static WgRole
+static WgPhaseRole
 role_of_step (const WgScript *script, const WgScriptStep *step)
 {
   if (wg_script_is_shared (script, step->array))
@@ -53,7 +53,7 @@ draw_runs (WgBar *bar, const WgScript *script)
 
   for (uint32_t first = 0, end = 0; first < n_steps; first = end) {
     const WgScriptStep *step = wg_script_step (script, first);
-    WgRole role = role_of_step (script, step);
+    WgPhaseRole role = role_of_step (script, step);
     g_autofree char *name = wg_words_roles (role);
 
     while (end < n_steps && role_of_step (script, wg_script_step (script, end)) == role)
@@ -66,9 +66,9 @@ draw_runs (WgBar *bar, const WgScript *script)
 
 /* A round in shared memory may share its phase with a load or a store, as in "stride = 1, store". */
 static char *
-name_round_phase (const WgScript *script, const WgRound *round, const char *more, WgRole roles)
+name_round_phase (const WgScript *script, const WgRound *round, const char *more, WgPhaseRole roles)
 {
-  WgRole others = wg_script_is_shared (script, round->array) ? roles & ~(WG_ROLE_USE | WG_ROLE_FILL) : 0;
+  WgPhaseRole others = wg_script_is_shared (script, round->array) ? roles & ~(WG_ROLE_USE | WG_ROLE_FILL) : 0;
   g_autofree char *before = wg_words_roles (others & ~WG_ROLE_STORE);
   g_autofree char *after = wg_words_roles (WG_ROLE_STORE);
   GString *name = g_string_new (NULL);
@@ -84,7 +84,7 @@ name_round_phase (const WgScript *script, const WgRound *round, const char *more
 static void
 draw_phase (WgBar *bar, const WgScript *script, uint32_t phase)
 {
-  WgRole roles = wg_script_phase (script, phase)->roles;
+  WgPhaseRole roles = wg_script_phase (script, phase)->roles;
   const WgRound *round = script->rounds != NULL ? wg_rounds_find_rework (script->rounds, phase) : NULL;
   const char *more = round != NULL && wg_rounds_has_next_in_phase (script->rounds, round) ? "…" : "";
   g_autofree char *name =

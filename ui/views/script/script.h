@@ -59,11 +59,11 @@ typedef enum {
   WG_ROLE_USE = 1 << 2,   /* works on shared memory */
   WG_ROLE_READ = 1 << 3,  /* reads global memory, but not into shared memory */
   WG_ROLE_STORE = 1 << 4, /* writes global memory */
-} WgRole;
+} WgPhaseRole;
 
 /* How a phase is played. All but its steps come from the extents, so they do not depend on the window. */
 typedef struct {
-  WgRole roles;
+  WgPhaseRole roles;
   uint32_t tile; /* how many phases have loaded, up to and with this one */
   uint64_t accesses;
   double start_s; /* on a clock that plays the block at normal speed */

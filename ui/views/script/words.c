@@ -134,11 +134,11 @@ wg_words_element_story (const WgScript *script, const WgCursor *cursor, uint32_t
 }
 
 char *
-wg_words_roles (WgRole roles)
+wg_words_roles (WgPhaseRole roles)
 {
   /* Within one phase, what is in shared memory is used before the next lot is loaded. */
   static const struct {
-    WgRole role;
+    WgPhaseRole role;
     const char *name;
   } names[] = {
     { WG_ROLE_FILL, NC_ ("phase", "fill") },   { WG_ROLE_READ, NC_ ("phase", "read") },

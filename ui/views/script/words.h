@@ -19,7 +19,7 @@ char *wg_words_source (const WgScript *script, const WgEvent *event, uint32_t la
 char *wg_words_element_story (const WgScript *script, const WgCursor *cursor, uint32_t array,
                               uint64_t element);
 /* "load", "use, store". */
-char *wg_words_roles (WgRole roles);
+char *wg_words_roles (WgPhaseRole roles);
 /* What follows the word "line": "7", or "7 of tile.cuh". The text lives as long as the process. */
 const char *wg_words_line (const WgScript *script, WgLocation location);
 /* "31 + 4 × 8 = 63" where the numbers bear that out, and otherwise the operands and the value. */

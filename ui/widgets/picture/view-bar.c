@@ -1,7 +1,8 @@
-/* The controls above the canvas: zoom, and Mapping's own. */
+/* The controls above the canvas: zoom, and those of Mapping and Lanes. */
 #include "ui/widgets/picture/view-bar.h"
 
 #include "ui/views/mapping/mapping.h"
+#include "ui/widgets/picture/lanes-bar.h"
 
 #include <glib/gi18n.h>
 
@@ -127,9 +128,21 @@ on_slice_changed (WgViewBar *self)
 }
 
 static void
+wg_view_bar_constructed (GObject *object)
+{
+  GtkWidget *before = WG_VIEW_BAR (object)->mapping_controls;
+
+  G_OBJECT_CLASS (wg_view_bar_parent_class)->constructed (object);
+  gtk_box_insert_child_after (
+      GTK_BOX (gtk_widget_get_parent (before)),
+      g_object_new (WG_TYPE_LANES_BAR, "playback", wg_panel_get_playback (object), NULL), before);
+}
+
+static void
 wg_view_bar_class_init (WgViewBarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+  G_OBJECT_CLASS (class)->constructed = wg_view_bar_constructed;
   WG_PANEL_CLASS (class)->playback_changed = wg_view_bar_playback_changed;
   WG_PANEL_CLASS (class)->runs_changed = wg_view_bar_runs_changed;
 
