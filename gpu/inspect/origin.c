@@ -126,14 +126,19 @@ add_effect (Search *self, uint32_t parent, uint64_t block, uint32_t thread, WgGo
   uint32_t lane = thread % WG_WARP_LANES;
   const WgEffect *effect = wg_journal_get_effect (journal, number);
   const WgWarpStep *step = wg_journal_get_step (journal, effect->step);
-  const char *remark = wg_effect_is_outside (journal, effect, lane) ? _ ("outside the array") : NULL;
-  if (effect->kind == WG_EFFECT_ASSIGN &&
-      ((WgInstance *) journal->instances->pdata[effect->target])->variable->line == 0 && step != NULL &&
-      number < step->first_effect)
-    remark = _ ("the kernel’s argument");
+  gboolean is_argument = step == NULL || number < step->first_effect;
+  const char *remark = is_argument                                    ? _ ("the kernel’s argument")
+                       : wg_effect_is_outside (journal, effect, lane) ? _ ("outside the array")
+                                                                      : NULL;
+  /* The element's name already says which array's pointer was used. */
+  if (is_argument && is_index && effect->kind == WG_EFFECT_ASSIGN &&
+      ((WgInstance *) journal->instances->pdata[effect->target])->variable->type->tag == WG_DWARF_POINTER)
+    return;
+
   add_node (self, parent,
             (WgOriginRow){ 0, describe_effect (journal, effect, lane), g_strdup (remark), is_index, block,
-                           thread, effect->step, number, step != NULL ? step->location : WG_NOWHERE });
+                           is_argument ? WG_NO_THREAD : thread, effect->step, number,
+                           is_argument ? WG_NOWHERE : step->location });
 }
 
 /* FALSE if no thread of the launch wrote it. */

@@ -100,10 +100,13 @@ wg_recorder_assign (WgRecorder *self, uint32_t instance, uint32_t offset, uint32
   uint8_t *values = (uint8_t *) self->current->pdata[instance] + offset;
   uint8_t *known = values + (size_t) variable->bytes * WG_WARP_LANES;
   gboolean changes = FALSE;
+  /* The compiler moves a variable from register to register wherever paths join, even from a loop's last
+   * round. */
+  gboolean is_moved = variable->storage == WG_STORAGE_REGISTERS && sources->copy_of == variable;
 
   WG_FOR_EACH_LANE (lane, lanes) {
     size_t at = (size_t) lane * variable->bytes;
-    uint8_t is_known = (uint8_t) wg_lanes_have (sources->defined, lane);
+    uint8_t is_known = wg_lanes_have (sources->defined, lane) && (!is_moved || known[at]);
     for (uint32_t byte = 0; byte < bytes; byte++) {
       uint8_t value = (uint8_t) (bits[lane] >> 8 * byte);
       changes |= known[at + byte] != is_known || (is_known && values[at + byte] != value);
@@ -111,8 +114,6 @@ wg_recorder_assign (WgRecorder *self, uint32_t instance, uint32_t offset, uint32
       known[at + byte] = is_known;
     }
   }
-  /* The compiler moves a variable from register to register wherever paths join. */
-  gboolean is_moved = variable->storage == WG_STORAGE_REGISTERS && sources->copy_of == variable;
   if (!changes && (is_moved || (sources->defined & lanes) == 0))
     return;
 

@@ -224,6 +224,7 @@ copy_frame_parts (WgRecorder *self, uint32_t to_frame, const WgFramePart *to, ui
   for (uint32_t i = 0; i < count; i++) {
     for (uint32_t at = 0; at < MIN (to[i].bytes, from[i].bytes); at += sizeof (uint32_t)) {
       WgSources sources = *wg_recorder_get_word (self, from_frame + from[i].offset + at);
+      sources.copy_of = NULL;
       wg_sources_replace (wg_recorder_get_word (self, to_frame + to[i].offset + at), &sources, lanes);
     }
   }

@@ -59,6 +59,8 @@ begin_step (WgRecorder *self, WgWarpStep step)
       (goal->kind == WG_GOAL_VISIT && visits && journal->n_visits == goal->number))
     journal->goal_step = journal->n_steps;
 
+  WG_FOR_EACH_LANE (lane, self->step.lanes & ~step.lanes)
+    self->lane_steps[lane] = self->step;
   self->step = step;
   if (self->is_writing)
     write_step (self);
@@ -83,11 +85,14 @@ find_arrivals (WgRecorder *self, const WgPtxInstruction *instruction, uint32_t l
   uint32_t arrivals = 0;
 
   WG_FOR_EACH_LANE (lane, lanes) {
-    if (level > self->levels[lane] || places[lane].line != instruction->line_index ||
-        places[lane].start >= instruction->span.start) {
-      places[lane] = (WgLanePlace){ instruction->line_index, instruction->span.start };
+    WgLanePlace *place = &places[lane];
+    uint32_t here = instruction->span.start;
+    if (level > self->levels[lane] || place->line != instruction->line_index ||
+        (place->start <= here && here <= place->latest)) {
+      *place = (WgLanePlace){ instruction->line_index, here };
       arrivals |= 1U << lane;
     }
+    place->latest = here;
     self->levels[lane] = level;
   }
   return arrivals;
@@ -122,6 +127,23 @@ reach_line (WgRecorder *self, const WgPtxInstruction *instruction, uint32_t scop
     begin_step (self, (WgWarpStep){ instruction->location, self->clock, instruction->ptx_line, lanes,
                                     arrivals, self->block->log.phase, scope, self->depth, level });
   self->step_line = instruction->line_index;
+}
+
+/* Lanes that have waited in a library's function, while others took steps, go on with the line that called
+ * it. */
+static void
+take_up_line (WgRecorder *self, uint32_t lanes)
+{
+  WgWarpStep step = self->lane_steps[wg_lanes_first (lanes & ~self->step.lanes)];
+  if (step.lanes == 0)
+    return;
+
+  step.clock = self->clock;
+  step.lanes = lanes;
+  step.arrivals = 0;
+  step.phase = self->block->log.phase;
+  begin_step (self, step);
+  self->step_line = self->warp->caller_line;
 }
 
 /* Segments */
@@ -185,6 +207,8 @@ record_segment (WgRecorder *self, WgLaneGroup group, const WgSegment *segment)
 
   self->depth = group.depth;
   self->clock = wg_debuggee_read_clock (self->block, segment);
+  if ((group.lanes & ~self->step.lanes) != 0 && segment->ops->line == 0)
+    take_up_line (self, group.lanes);
   if (begins_call (self, group, index))
     enter_call (self, group.lanes);
   else if (self->is_writing)

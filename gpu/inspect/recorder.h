@@ -17,7 +17,8 @@ typedef struct {
 /* The line that a lane is in, at one level of calls. */
 typedef struct {
   WgLineIndex line;
-  uint32_t start; /* in the module's text, where it began that line */
+  uint32_t start;  /* in the module's text, where it began that line */
+  uint32_t latest; /* and where it was last seen in it */
 } WgLanePlace;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
   /* Steps. */
   WgWarpStep step;
   WgLineIndex step_line;
+  WgWarpStep lane_steps[WG_WARP_LANES];  /* the latest of each lane that takes no part in that one */
   GArray *places;                        /* by level, a WgLanePlace for each lane */
   uint32_t levels[WG_WARP_LANES];        /* each lane's latest */
   GArray *base_levels;                   /* by depth, a uint32_t for each lane */

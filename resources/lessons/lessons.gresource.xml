@@ -9,10 +9,12 @@
     <file>de/limits.lesson</file>
     <file>de/occupancy.lesson</file>
     <file>de/ragged-edge.lesson</file>
+    <file>de/shuffles.lesson</file>
     <file>de/strides.lesson</file>
     <file>de/timing.lesson</file>
     <file>de/unrolling.lesson</file>
     <file>de/why-tile.lesson</file>
+    <file>de/wrong-index.lesson</file>
     <file>de/wrong-product.lesson</file>
     <file>de/x-and-y.lesson</file>
     <file>en/banks.lesson</file>
@@ -22,10 +24,12 @@
     <file>en/limits.lesson</file>
     <file>en/occupancy.lesson</file>
     <file>en/ragged-edge.lesson</file>
+    <file>en/shuffles.lesson</file>
     <file>en/strides.lesson</file>
     <file>en/timing.lesson</file>
     <file>en/unrolling.lesson</file>
     <file>en/why-tile.lesson</file>
+    <file>en/wrong-index.lesson</file>
     <file>en/wrong-product.lesson</file>
     <file>en/x-and-y.lesson</file>
   </gresource>

@@ -1,4 +1,4 @@
-foreach name : ['printed']
+foreach name : ['printed', 'command']
   test(
     'inspect-' + name,
     executable('test-inspect-' + name, 'test-@0@.c'.format(name), dependencies: support_dep),
@@ -9,3 +9,20 @@ foreach name : ['printed']
     timeout: 300,
   )
 endforeach
+
+test(
+  'lanes',
+  executable('test-lanes', 'test-view.c', link_with: playback_show, dependencies: [picture_dep, support_dep]),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'inspect',
+  timeout: 180,
+)
+
+benchmark(
+  'stepping',
+  executable('benchmark-stepping', 'benchmark-stepping.c', link_with: playback_show, dependencies: [picture_dep, support_dep]),
+  env: test_env,
+  suite: 'inspect',
+  timeout: 180,
+)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define MAX_ZOOM 4
+#define LEAST_COLUMNS 16
 /* Of the height under the lanes' numbers, the most that the variables or the origin take. */
 #define LOWER_SHARE 0.45F
 
@@ -28,12 +29,14 @@ make_table (WgSheet *sheet, WgLanesMoment moment, const WgViewState *state)
 {
   WgRect area = sheet->area;
   double zoom = CLAMP (state->cameras[WG_LANES_PAGE].zoom, 1, MAX_ZOOM);
-  uint32_t count = (uint32_t) lround (WG_WARP_LANES / zoom);
-  uint32_t first = MIN (moment.lane - MIN (moment.lane, count / 2), WG_WARP_LANES - count);
+  uint32_t n_lanes = MAX (wg_lanes_count (moment.journal->threads), LEAST_COLUMNS);
+  uint32_t count = (uint32_t) lround (n_lanes / zoom);
+  uint32_t first = MIN (moment.lane - MIN (moment.lane, count / 2), n_lanes - count);
   WgLaneTable self = { sheet, moment, state, area.x, MIN (8.2F * sheet->small_size, 0.2F * area.width) };
 
-  self.x = area.x + self.label_width + sheet->small_size;
-  self.column_width = (area.x + area.width - self.x) / ((float) count + 0.5F);
+  /* Staggered cells reach half a column further on each side. */
+  self.column_width = (area.width - self.label_width - sheet->small_size / 4) / ((float) count + 1);
+  self.x = area.x + area.width - ((float) count + 0.5F) * self.column_width;
   self.shown = wg_lanes_below (count) << first;
   self.text_size = CLAMP (0.5F * self.column_width, 0.95F * sheet->small_size, sheet->text_size);
   self.cell_height = MAX (1.9F * sheet->small_size, 1.7F * self.text_size);

@@ -36,6 +36,11 @@ is_counter (const WgJournal *journal, const WgEffect *effect)
   if (effect->kind != WG_EFFECT_ASSIGN || effect->bits.varies || effect->undefined != 0)
     return FALSE;
 
+  const WgSourceVariable *variable =
+      ((const WgInstance *) journal->instances->pdata[effect->target])->variable;
+  if (wg_element_is_float (wg_leaf_get_element (&(WgLeaf){ .bytes = effect->bytes, .type = variable->type })))
+    return FALSE;
+
   for (uint32_t i = 0; i < effect->n_dependencies; i++) {
     const WgEffect *input =
         wg_journal_get_effect (journal, wg_journal_get_dependency (journal, effect, i)->effect);
@@ -61,6 +66,21 @@ get_last (const GArray *rows)
   return rows->len > 0 ? &g_array_index (rows, Row, rows->len - 1) : NULL;
 }
 
+/* If the lanes had to wait for others, an exchange's result comes in a later step. */
+static uint32_t
+find_result (const WgJournal *journal, const WgEffect *exchange)
+{
+  uint32_t number =
+      journal->first_effect + (uint32_t) (exchange - &g_array_index (journal->effects, WgEffect, 0));
+
+  for (uint32_t i = number + 1; i < number + MOST_STEPS && wg_journal_get_effect (journal, i) != NULL; i++) {
+    if (is_write (wg_journal_get_effect (journal, i)) &&
+        depends_on (journal, wg_journal_get_effect (journal, i), number))
+      return i;
+  }
+  return WG_NO_EFFECT;
+}
+
 /* Adds a step's rows. An exchange has a row of what was given, unless the row above shows that. */
 static void
 add_rows (const WgJournal *journal, uint32_t step, gboolean is_current, uint32_t *counter, GArray *rows)
@@ -83,6 +103,8 @@ add_rows (const WgJournal *journal, uint32_t step, gboolean is_current, uint32_t
     } else if (effect->kind == WG_EFFECT_FORGET && *counter != WG_NO_EFFECT &&
                wg_journal_get_effect (journal, *counter)->target == effect->target) {
       *counter = WG_NO_EFFECT;
+    } else if (get_last (rows) != NULL && get_last (rows)->effect == i) {
+      continue;
     } else if (!is_current && is_counter (journal, effect)) {
       *counter = i;
     } else if (is_write (effect) ? n_writes++ < MOST_WRITES
@@ -96,7 +118,10 @@ add_rows (const WgJournal *journal, uint32_t step, gboolean is_current, uint32_t
 
   gboolean has_barrier = wg_lanes_find_effect (journal, step, WG_EFFECT_BARRIER) != NULL;
   if (exchange != NULL || has_barrier || (is_current && rows->len == first))
-    g_array_append_vals (rows, (&(Row){ step, WG_NO_EFFECT, exchange, *counter }), 1);
+    g_array_append_vals (rows,
+                         (&(Row){ step, exchange != NULL ? find_result (journal, exchange) : WG_NO_EFFECT,
+                                  exchange, *counter }),
+                         1);
 }
 
 static void

@@ -7,6 +7,7 @@
 #define STEP_S 0.6
 #define LONGEST_S 120.0
 #define LEAST_PIECE_WIDTH 5
+#define NAMED_PIECE_WIDTH 2.2F /* in sizes of the text */
 #define STEP_SCALE 0x1p32
 
 static uint32_t
@@ -252,6 +253,9 @@ open_at_start (const WgStage *stage G_GNUC_UNUSED, WgViewState *state)
 static void
 draw_steps (WgBar *bar, const WgJournal *journal)
 {
+  gboolean has_names =
+      wg_bar_piece_width (bar, 0, 1.0 / journal->n_steps) >= NAMED_PIECE_WIDTH * bar->text_size;
+
   for (uint32_t i = 0; i < journal->n_steps; i++) {
     const WgWarpStep *step = wg_journal_get_step (journal, i);
     gboolean exchanges = wg_lanes_find_effect (journal, i, WG_EFFECT_EXCHANGE) != NULL;
@@ -259,9 +263,8 @@ draw_steps (WgBar *bar, const WgJournal *journal)
                         ? wg_bar_soften (bar, bar->palette->hues[exchanges ? 1 : 0])
                         : bar->palette->neutral;
 
-    wg_bar_draw_piece (bar, time_to_position (journal, i), time_to_position (journal, i + 1), fill,
-                       wg_scene_printf (bar->scene, _ ("line %u"), step->location.line),
-                       wg_scene_printf (bar->scene, "%u", step->location.line));
+    wg_bar_draw_piece (bar, time_to_position (journal, i), time_to_position (journal, i + 1), fill, NULL,
+                       has_names ? wg_scene_printf (bar->scene, "%u", step->location.line) : NULL);
   }
 }
 

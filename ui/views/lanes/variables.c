@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* A variable of more numbers is a grid, which shows no more than the second of these. */
+/* A variable of more numbers, or an array of as many, is a grid, which shows no more than the second of
+ * these. */
 #define MOST_ROW_LEAVES 4
 #define MOST_GRID_LEAVES 128
 #define GRID_COLUMNS 8
@@ -229,7 +230,8 @@ add_variables (Pen *self)
   for (Form form = 0; form < N_FORMS; form++, end_line (self)) {
     for (guint i = variables->len; i-- > 0;) {
       g_autoptr (GArray) leaves = wg_leaves_list (variables->pdata[i], MOST_GRID_LEAVES);
-      if (leaves->len == 0 || (form == AS_GRID) != (leaves->len > MOST_ROW_LEAVES))
+      gboolean is_array = ((const WgSourceVariable *) variables->pdata[i])->type->tag == WG_DWARF_ARRAY;
+      if (leaves->len == 0 || (form == AS_GRID) != (leaves->len + (is_array ? 1 : 0) > MOST_ROW_LEAVES))
         continue;
 
       g_autoptr (WgReading) reading =

@@ -1,0 +1,170 @@
+/* `warpglass inspect`, as a user or a script sees it. */
+#include "gpu/base/json.h"
+#include "tests/support/support.h"
+
+/* The tests name these lines by their numbers. */
+static const char *const scopes_source =
+    "// launch: grid=2 block=64\n"
+    "// args: in=i32[128]:iota out=i32[128]:out\n"
+    "__device__ int twice(int v) { return 2 * v; }\n"
+    "__global__ void k(const int *in, int *out) {\n"
+    "  __shared__ int tile[64];\n"                        /* 5 */
+    "  int i = blockIdx.x * 64 + threadIdx.x, sum = 0;\n" /* 6 */
+    "  int later, window[3];\n"
+    "  for (int k = 0; k < 3; k++) {\n" /* 8 */
+    "    int once;\n"
+    "    if (k == 0)\n"
+    "      once = 5;\n"
+    "    window[k] = k == 0 ? once : k;\n" /* 12 */
+    "    int i = 10 * k;\n"
+    "    sum += twice(i) + twice(1);\n" /* 14 */
+    "  }\n"
+    "  for (int j = 0; j < 4; j++) sum += j;\n" /* 16 */
+    "  later = in[i];\n"
+    "  tile[threadIdx.x] = later + window[0];\n" /* 18 */
+    "  __syncthreads();\n"
+    "  int got = __shfl_xor_sync(~0u, tile[63 - threadIdx.x], 1);\n" /* 20 */
+    "  if (i < 100)\n"
+    "    sum++;\n" /* 22 */
+    "  out[i] = got;\n"
+    "}\n";
+
+/* @options are split at spaces. The JSON comes without any. */
+static char *
+inspect (const char *source, const char *options, int status)
+{
+  g_autofree char *path = wg_test_write ("inspected.cu", source, -1);
+  g_autofree char *line = g_strdup_printf ("inspect|%s|--engine|sim|--json|%s", path, options);
+  g_strdelimit (line + strlen (line) - strlen (options), " ", '|');
+  g_auto (GStrv) arguments = g_strsplit (line, "|", -1);
+  g_auto (WgTestCommand) command = wg_test_command_from_list ((const char *const *) arguments);
+
+  g_assert_cmpint (command.status, ==, status);
+  if (status != 0)
+    return g_steal_pointer (&command.errors);
+  g_autoptr (JsonNode) root = wg_json_parse (command.output, "output", NULL);
+  return json_to_string (root, FALSE);
+}
+
+static void
+assert_prints (const char *source, const char *options, int status, const char *part)
+{
+  g_autofree char *text = inspect (source, options, status);
+  wg_assert_contains (text, part);
+}
+
+static void
+test_scopes (void)
+{
+  assert_prints (scopes_source, "--line 12 --select-block 1 --select-thread 37", 0,
+                 "\"visits\":3,\"variables\":{\"in\":\"&in[0]\",\"out\":\"&out[0]\",\"i\":101,\"sum\":0,"
+                 "\"window\":[null,null,null],\"later\":null,\"k\":0,\"once\":5}");
+  /* The last round's value is not this one's, and the inner i does not exist yet. */
+  assert_prints (scopes_source, "--line 12 --visit 2 --select-thread 7", 0,
+                 "\"i\":7,\"sum\":2,\"window\":[5,null,null],\"later\":null,\"k\":1,\"once\":null}");
+  assert_prints (scopes_source, "--line 14 --visit 3", 0, "\"k\":2,\"once\":null,\"i\":20}");
+  assert_prints (scopes_source, "--line 3 --visit 5", 0, "\"visits\":6,\"variables\":{\"v\":20}");
+}
+
+static void
+test_visits (void)
+{
+  assert_prints (scopes_source, "--line 8", 0, "\"visits\":4,");
+  assert_prints (scopes_source, "--line 14", 0, "\"visits\":3,");
+  assert_prints (scopes_source, "--line 16", 0, "\"visits\":5,");
+  assert_prints (scopes_source, "--line 22 --select-block 1 --select-thread 36", 0,
+                 "\"reached\":false,\"finished\":true,\"visits\":0,\"variables\":{}");
+}
+
+static void
+test_conditions (void)
+{
+  assert_prints (scopes_source, "--line 12 --when i==101&&window[k-1]==1", 0,
+                 "\"block\":[1,0,0],\"thread\":[37,0,0]");
+  assert_prints (scopes_source, "--line 22 --when i>=100", 2, "holds in no thread");
+  assert_prints (scopes_source, "--line 22 --when nope>1", 2, "no variable “nope”");
+  assert_prints (scopes_source, "--line 22 --when i=3", 2, "cannot be read from “=3”");
+}
+
+/* Thread 2 gets what thread 3 read from tile[60], which thread 60 made of in[124] and 5. */
+static void
+test_origin (void)
+{
+  g_autofree char *text = inspect (scopes_source, "--origin out[66]", 0);
+  const char *at = text;
+  const char *const chain[] = { "out[66] = 129",           "got = 129",          "129 from lane 3",
+                                "tile[60] = 129",          "\"thread\":[3,0,0]", "tile[60] = 129",
+                                "\"thread\":[60,0,0]",     "later = 124",        "in[124] = 124",
+                                "there before the launch", "window[0] = 5" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (chain); i++) {
+    wg_assert_contains (at, chain[i]);
+    at = strstr (at, chain[i]) + 1;
+  }
+}
+
+static void
+test_origin_in_another_block (void)
+{
+  assert_prints (
+      "// launch: grid=3 block=1\n// args: total=i32[1]:zeros\n"
+      "__global__ void k(int *total) {\n  int old = atomicAdd(total, 10 + blockIdx.x);\n  if (old < 0) *total = 0;\n}\n",
+      "--line 5 --select-block 2 --origin old", 0,
+      "\"total[0] is updated with 11\",\"remark\":null,\"is_index\":false,\"block\":[1,0,0]");
+}
+
+static void
+test_race_shows_both_threads (void)
+{
+  g_autofree char *text =
+      inspect ("// launch: grid=1 block=64\n// args: out=i32[64]:zeros\n"
+               "__global__ void k(int *out) {\n  int t = threadIdx.x;\n  for (int k = 0; k < 3; k++)\n"
+               "    if (t == 40 || t == k + 1) out[t == 40 ? 9 + k : 12 - k] = t;\n}\n",
+               "--finding 1", 0);
+
+  /* Both write out[11]: thread 2 in its second round, and thread 40 in its third. Or out[10], the other way.
+   */
+  gboolean is_eleventh = strstr (text, "out[11]") != NULL;
+  wg_assert_contains (text, is_eleventh ? "\"t\":2,\"k\":1" : "\"t\":3,\"k\":2");
+  wg_assert_contains (text, is_eleventh ? "\"t\":40,\"k\":2" : "\"t\":40,\"k\":1");
+}
+
+/* This takes several pages of the journal. */
+static void
+test_long_loop (void)
+{
+  const char *source =
+      "// launch: grid=1 block=32\n// args: out=i32[32]:out\n"
+      "__global__ void k(int *out) {\n  int first = threadIdx.x + 1, sum = 0;\n  for (int k = 0; k < 100000; k++)\n"
+      "    sum += first;\n  out[threadIdx.x] = sum;\n}\n";
+  g_autofree char *text = inspect (source, "--line 6 --visit 90001 --select-thread 2 --origin first", 0);
+
+  wg_assert_contains (text, "\"visits\":100000,");
+  wg_assert_contains (text, "\"first\":3,\"sum\":270000,\"k\":90000}");
+  wg_assert_contains (text, "\"line\":4,\"inputs\":[]");
+}
+
+static void
+test_refusals (void)
+{
+  assert_prints (scopes_source, "--line 5", 2, "no code on line 5. The next line with any is 6.");
+  assert_prints (scopes_source, "--line other.cuh:5", 2, "other.cuh");
+  assert_prints (scopes_source, "--line 6 --select-thread 64", 2, "from 0 up to 63");
+  assert_prints (scopes_source, "--line 6 --visit 0", 2, "counts from 1");
+  assert_prints (scopes_source, "--origin out[128]", 2, "neither an element");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/inspect/scopes", test_scopes);
+  g_test_add_func ("/inspect/visits", test_visits);
+  g_test_add_func ("/inspect/conditions", test_conditions);
+  g_test_add_func ("/inspect/origin", test_origin);
+  g_test_add_func ("/inspect/origin-in-another-block", test_origin_in_another_block);
+  g_test_add_func ("/inspect/race-shows-both-threads", test_race_shows_both_threads);
+  g_test_add_func ("/inspect/long-loop", test_long_loop);
+  g_test_add_func ("/inspect/refusals", test_refusals);
+  return g_test_run ();
+}
