@@ -14,6 +14,11 @@ wg_inspection_clear (WgInspection *self)
   for (size_t i = 0; i < G_N_ELEMENTS (self->sights); i++)
     g_clear_pointer (&self->sights[i].journal, wg_journal_unref);
   g_clear_pointer (&self->origin, g_array_unref);
+  for (guint i = 0; self->earlier != NULL && i < self->earlier->len; i++) {
+    wg_launch_unref (g_array_index (self->earlier, WgEarlierOrigin, i).launch);
+    g_array_unref (g_array_index (self->earlier, WgEarlierOrigin, i).rows);
+  }
+  g_clear_pointer (&self->earlier, g_array_unref);
 }
 
 static GPtrArray *
@@ -77,6 +82,16 @@ append_sight (GString *text, const WgLaunch *launch, const WgSight *sight)
   }
 }
 
+static void
+append_origin (GString *text, const WgLaunch *launch, const GArray *rows)
+{
+  for (guint i = 0; rows != NULL && i < rows->len; i++) {
+    const WgOriginRow *row = &g_array_index (rows, WgOriginRow, i);
+    g_autofree char *place = wg_origin_describe_place (rows, i, launch);
+    g_string_append_printf (text, "%*s%s  (%s)\n", (int32_t) (2 * row->indent), "", row->text, place);
+  }
+}
+
 char *
 wg_inspection_format (const WgInspection *self)
 {
@@ -87,10 +102,15 @@ wg_inspection_format (const WgInspection *self)
     g_string_append_printf (text, "%s\n\n", self->finding->message);
   for (size_t i = 0; i < G_N_ELEMENTS (self->sights) && self->sights[i].journal != NULL; i++)
     append_sight (text, launch, &self->sights[i]);
-  for (guint i = 0; self->origin != NULL && i < self->origin->len; i++) {
-    const WgOriginRow *row = &g_array_index (self->origin, WgOriginRow, i);
-    g_autofree char *place = wg_origin_describe_place (self->origin, i, launch);
-    g_string_append_printf (text, "%*s%s  (%s)\n", (int32_t) (2 * row->indent), "", row->text, place);
+  if (self->matches)
+    g_string_append_printf (text, "%s\n\n", _ ("Every element is as expected."));
+  append_origin (text, launch, self->origin);
+  for (guint i = 0; self->earlier != NULL && i < self->earlier->len; i++) {
+    const WgEarlierOrigin *earlier = &g_array_index (self->earlier, WgEarlierOrigin, i);
+    g_autofree char *heading = g_strdup_printf (_ ("%s was left by launch %u, %s:"), earlier->value,
+                                                earlier->index + 1, earlier->launch->kernel->name);
+    g_string_append_printf (text, "\n%s\n", heading);
+    append_origin (text, earlier->launch, earlier->rows);
   }
   if (g_str_has_suffix (text->str, "\n\n"))
     g_string_truncate (text, text->len - 1);
@@ -160,6 +180,24 @@ origin_to_json (const WgLaunch *launch, const GArray *rows, guint *index)
   return object;
 }
 
+static JsonArray *
+earlier_to_json (const GArray *origins)
+{
+  JsonArray *list = json_array_new ();
+
+  for (guint i = 0; i < origins->len; i++) {
+    const WgEarlierOrigin *earlier = &g_array_index (origins, WgEarlierOrigin, i);
+    JsonObject *object = json_object_new ();
+    json_object_set_string_member (object, "value", earlier->value);
+    json_object_set_int_member (object, "launch", earlier->index + 1);
+    if (earlier->rows->len > 0)
+      json_object_set_object_member (object, "origin",
+                                     origin_to_json (earlier->launch, earlier->rows, &(guint){ 0 }));
+    json_array_add_object_element (list, object);
+  }
+  return list;
+}
+
 char *
 wg_inspection_to_json (const WgInspection *self)
 {
@@ -174,6 +212,10 @@ wg_inspection_to_json (const WgInspection *self)
     json_object_set_object_member (object, "other", sight_to_json (launch, &self->sights[1], FALSE));
   if (self->origin != NULL && self->origin->len > 0)
     json_object_set_object_member (object, "origin", origin_to_json (launch, self->origin, &(guint){ 0 }));
+  if (self->earlier != NULL)
+    json_object_set_array_member (object, "earlier", earlier_to_json (self->earlier));
+  if (self->matches)
+    json_object_set_boolean_member (object, "matches", TRUE);
 
   g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
   return wg_json_format (root);

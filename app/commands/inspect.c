@@ -1,6 +1,6 @@
 /* `warpglass inspect`: one thread's variables at a line or at a finding, and where a value came from. */
 #include "app/commands/commands.h"
-#include "app/commands/inspect-output.h"
+#include "app/commands/inspect-origin.h"
 #include "app/commands/program-launch.h"
 #include "app/commands/view-options.h"
 #include "gpu/base/error.h"
@@ -12,8 +12,6 @@
 /* One block is run again, so the launch itself need not be finished unless its findings or results are
  * wanted. */
 #define BUDGET_S 0.05
-#define ORIGIN_ROWS 40
-#define MAX_LEAVES 65536
 
 typedef struct {
   char *line;
@@ -22,9 +20,14 @@ typedef struct {
   char *thread;
   char *condition;
   char *origin;
+  char *expectation;
   int32_t finding;
   int32_t launch;
   gboolean as_json;
+
+  WgExecution *execution; /* of a whole program */
+  uint32_t launch_index;
+  WgReport *comparison; /* with the expected buffer */
 } Request;
 
 static void
@@ -35,6 +38,9 @@ clear_request (Request *self)
   g_free (self->thread);
   g_free (self->condition);
   g_free (self->origin);
+  g_free (self->expectation);
+  g_clear_pointer (&self->execution, wg_execution_free);
+  g_clear_pointer (&self->comparison, wg_report_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, clear_request)
@@ -54,10 +60,12 @@ refuse (GError **error, const char *format, ...)
 static gboolean
 check_request (const Request *self, GError **error)
 {
-  if (self->line != NULL ? self->finding != G_MININT32 : self->finding == G_MININT32 && self->origin == NULL)
+  uint32_t n_places = (self->line != NULL) + (self->finding != G_MININT32) + (self->expectation != NULL);
+
+  if (n_places > 1 || (n_places == 0 && self->origin == NULL))
     return refuse (
         error, "%s",
-        _ ("Say where to look, with either --line or --finding; or name an element with --origin."));
+        _ ("Say where to look, with one of --line, --finding and --expect; or name an element with --origin."));
   if (self->visit < 1)
     return refuse (error, "%s", _ ("--visit counts from 1."));
   if (self->launch < 0)
@@ -69,7 +77,7 @@ check_request (const Request *self, GError **error)
 }
 
 static WgRun *
-run_launch (const Request *self, WgOptions *options, int argc, char **argv, GError **error)
+run_launch (Request *self, WgOptions *options, int argc, char **argv, GError **error)
 {
   gboolean is_program = argc >= 2 && wg_program_launch_recognise (argv[1]);
   gboolean has_mistakes = FALSE;
@@ -79,8 +87,9 @@ run_launch (const Request *self, WgOptions *options, int argc, char **argv, GErr
   if (self->line != NULL && self->origin == NULL && options->job.run.budget_s == 0)
     options->job.run.budget_s = BUDGET_S;
   if (is_program)
-    return wg_program_launch_run (options, argv[1], (const char *const *) argv + 2, (uint32_t) self->launch,
-                                  &has_mistakes, error);
+    return wg_program_launch_run_keeping (options, argv[1], (const char *const *) argv + 2,
+                                          (uint32_t) self->launch, &has_mistakes, &self->execution,
+                                          &self->launch_index, error);
   if (self->launch != 0) {
     refuse (error, "%s", _ ("--launch takes the number of one of a whole program’s launches, from 1."));
     return NULL;
@@ -179,18 +188,35 @@ look_at_line (const Request *self, WgDebuggee *debuggee, WgInspection *inspectio
 }
 
 static gboolean
-look_at_finding (const Request *self, WgDebuggee *debuggee, WgInspection *inspection, GError **error)
+choose_finding (Request *self, const WgRun *run, WgInspection *inspection, GError **error)
 {
-  const GArray *findings = debuggee->run->report->findings;
+  if (self->expectation != NULL &&
+      (self->comparison = wg_inspection_compare (run, self->expectation, error)) == NULL)
+    return FALSE;
+
+  const GArray *findings = (self->comparison != NULL ? self->comparison : run->report)->findings;
+  inspection->matches = self->comparison != NULL && findings->len == 0;
+  if (self->comparison != NULL) {
+    inspection->finding = inspection->matches ? NULL : &g_array_index (findings, WgFinding, 0);
+    return TRUE;
+  }
+  if (self->finding == G_MININT32)
+    return TRUE;
   if (findings->len == 0)
     return refuse (error, "%s", _ ("This run has no findings. Leave out --finding."));
   if (self->finding < 1 || (guint) self->finding > findings->len)
     return refuse (error, _ ("--finding cannot be %d. Give a number from 1 to %u."), self->finding,
                    findings->len);
+  inspection->finding = &g_array_index (findings, WgFinding, self->finding - 1);
+  return TRUE;
+}
 
-  const WgFinding *finding = inspection->finding = &g_array_index (findings, WgFinding, self->finding - 1);
+static gboolean
+look_at_finding (WgDebuggee *debuggee, WgInspection *inspection, GError **error)
+{
+  const WgFinding *finding = inspection->finding;
   const WgMoment moments[] = { finding->moment, finding->other };
-  if (finding->moment.thread == WG_NO_THREAD)
+  if (finding->moment.thread == WG_NO_THREAD && finding->kind != WG_FINDING_WRONG_RESULT)
     return refuse (error, _ ("That finding is about no one thread: %s"), finding->message);
 
   for (size_t i = 0; i < G_N_ELEMENTS (moments) && moments[i].thread != WG_NO_THREAD; i++) {
@@ -205,82 +231,25 @@ look_at_finding (const Request *self, WgDebuggee *debuggee, WgInspection *inspec
   return TRUE;
 }
 
-/* "c[2][5]" or "c[25]". FALSE if @text is no element of @array. */
 static gboolean
-parse_element (const WgArray *array, const char *text, uint64_t *element)
-{
-  g_autofree char *indices = g_strdelimit (g_strdup (text), "[],", ' ');
-  const char *at = indices;
-  uint64_t numbers[3] = { 0 };
-  uint32_t count = 0;
-
-  for (char *end = NULL; count < 3 && (numbers[count] = g_ascii_strtoull (at, &end, 10), end != at); at = end)
-    count++;
-  *element = count == 1 ? numbers[0] : 0;
-  for (uint32_t i = 0; count > 1 && i < count; i++) {
-    uint64_t size = array->shape[3 - count + i];
-    *element = numbers[i] < size && *element < UINT32_MAX ? *element * size + numbers[i] : UINT64_MAX;
-  }
-  return at[strspn (at, " ")] == '\0' && (count == 1 || count == array->rank) &&
-         *element < wg_array_count (array);
-}
-
-static gboolean
-trace_origin (const char *text, WgDebuggee *debuggee, WgInspection *inspection, GError **error)
-{
-  GCancellable *interrupt = wg_terminal_get_interrupt ();
-  const WgSight *sight = &inspection->sights[0];
-  WgJournal *journal =
-      sight->journal != NULL && sight->journal->goal_step != WG_NO_STEP ? sight->journal : NULL;
-  g_autoptr (GPtrArray) variables =
-      journal != NULL ? wg_journal_list_variables (journal, journal->goal_step) : g_ptr_array_new ();
-  g_autofree char *name = g_strndup (text, strcspn (text, ".["));
-  const char *path = text + strlen (name);
-
-  for (guint i = 0; i < variables->len; i++) {
-    const WgSourceVariable *variable = variables->pdata[i];
-    g_autoptr (GArray) leaves =
-        wg_leaves_list (variable, g_str_equal (variable->name, name) ? MAX_LEAVES : 0);
-    for (guint j = 0; g_str_equal (variable->name, name) && j < leaves->len; j++) {
-      const WgLeaf *leaf = &g_array_index (leaves, WgLeaf, j);
-      if (g_str_equal (leaf->path, path))
-        return (inspection->origin = wg_origin_trace_variable (journal, journal->goal_step, variable,
-                                                               leaf->offset, sight->thread % WG_WARP_LANES,
-                                                               ORIGIN_ROWS, interrupt, error)) != NULL;
-    }
-  }
-  for (uint32_t i = 0; i < debuggee->run->launch->n_arrays; i++) {
-    const WgArray *array = &debuggee->launch->arrays[i].array;
-    uint64_t element = 0;
-    if (g_str_equal (array->name, name) && parse_element (array, path, &element))
-      return (inspection->origin = wg_origin_trace_element (debuggee, i, element, inspection->block,
-                                                            ORIGIN_ROWS, interrupt, error)) != NULL;
-  }
-  return refuse (
-      error, _ ("“%s” is neither an element of an array nor a number that the thread holds there."), text);
-}
-
-static gboolean
-inspect (const Request *self, WgDebuggee *debuggee, WgInspection *inspection, GError **error)
+inspect (Request *self, WgDebuggee *debuggee, const WgJobOptions *options, WgInspection *inspection,
+         GError **error)
 {
   if ((self->block != NULL &&
        !wg_view_options_parse_index ("--select-block", self->block, debuggee->launch->grid,
                                      &inspection->block, error)) ||
       (self->line != NULL && !look_at_line (self, debuggee, inspection, error)) ||
-      (self->finding != G_MININT32 && !look_at_finding (self, debuggee, inspection, error)))
+      !choose_finding (self, debuggee->run, inspection, error) ||
+      (inspection->finding != NULL && !look_at_finding (debuggee, inspection, error)))
     return FALSE;
 
   const WgFinding *finding = inspection->finding;
-  if (self->origin != NULL)
-    return trace_origin (self->origin, debuggee, inspection, error);
-  if (finding == NULL || finding->kind != WG_FINDING_WRONG_RESULT)
-    return TRUE;
-
-  uint64_t element =
-      (uint64_t) finding->offset / wg_element_bytes (debuggee->launch->arrays[finding->array].array.element);
-  inspection->origin = wg_origin_trace_element (debuggee, finding->array, element, 0, ORIGIN_ROWS,
-                                                wg_terminal_get_interrupt (), error);
-  return inspection->origin != NULL;
+  if (self->origin != NULL ? !wg_inspection_trace_name (inspection, debuggee, self->origin, error)
+                           : finding != NULL && finding->kind == WG_FINDING_WRONG_RESULT &&
+                                 !wg_inspection_trace_finding (inspection, debuggee, finding, error))
+    return FALSE;
+  return inspection->origin == NULL || self->execution == NULL ||
+         wg_inspection_trace_earlier (inspection, self->execution, self->launch_index, options, error);
 }
 
 int
@@ -296,6 +265,7 @@ wg_command_inspect (int argc, char **argv)
     { "when", 0, 0, G_OPTION_ARG_STRING, &self.condition, N_("Find the first thread and visit for which this holds"), N_("CONDITION") },
     { "finding", 0, 0, G_OPTION_ARG_INT, &self.finding, N_("Go to a finding; the first is 1"), N_("NUMBER") },
     { "origin", 0, 0, G_OPTION_ARG_STRING, &self.origin, N_("Say where a variable or an element came from"), N_("NAME") },
+    { "expect", 0, 0, G_OPTION_ARG_STRING, &self.expectation, N_("Start from the first element that differs from a .npy file or an image"), N_("BUFFER=FILE") },
     { "launch", 0, 0, G_OPTION_ARG_INT, &self.launch, N_("Which of a whole program’s launches, from 1"), N_("NUMBER") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self.as_json, N_("Write the answer as JSON"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -316,7 +286,7 @@ wg_command_inspect (int argc, char **argv)
   g_autoptr (WgRun) run = run_launch (&self, &options, argc, argv, &error);
   g_autoptr (WgDebuggee) debuggee = run != NULL ? wg_debuggee_new (run, &error) : NULL;
   g_auto (WgInspection) inspection = { debuggee };
-  if (debuggee == NULL || !inspect (&self, debuggee, &inspection, &error))
+  if (debuggee == NULL || !inspect (&self, debuggee, &options.job, &inspection, &error))
     return wg_terminal_fail (error);
 
   g_autofree char *text =

@@ -32,6 +32,11 @@ wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment momen
   goal = (WgGoal){ WG_GOAL_VISIT, 1, moment.thread % WG_WARP_LANES,
                    wg_debuggee_find_code (debuggee, moment.location), moment.phase };
   g_autoptr (WgJournal) journal = wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  /* The line may have begun before a barrier that lies in it. */
+  if (journal != NULL && journal->n_visits == 0 && goal.phase > 0) {
+    goal.phase--;
+    return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  }
   /* A failed assertion is the thread's last visit to its line. */
   if (journal == NULL || finding->kind != WG_FINDING_ASSERTION || journal->n_visits <= 1)
     return g_steal_pointer (&journal);

@@ -159,12 +159,20 @@ add_writer (Search *self, uint32_t parent, uint32_t array, uint64_t offset, uint
   return TRUE;
 }
 
-static char *
-describe_unwritten (const WgDebuggee *debuggee, uint32_t array)
+static void
+mark_unwritten (Search *self, uint32_t node, uint32_t array, uint64_t offset)
 {
-  const WgLaunchArray *described = &debuggee->launch->arrays[array];
+  WgOriginRow *row = &g_array_index (self->nodes, Node, node).row;
+  const WgLaunchArray *described = &self->debuggee->launch->arrays[array];
+  WgElement element = described->array.element;
+  uint64_t index = offset / wg_element_bytes (element);
   gboolean is_empty = described->array.space == WG_SPACE_SHARED || described->initial.fill == WG_FILL_OUT;
-  return g_strdup (is_empty ? _ ("nothing has written it") : _ ("there before the launch"));
+
+  row->remark = g_strdup (is_empty ? _ ("nothing has written it") : _ ("there before the launch"));
+  if (is_empty)
+    return;
+  row->address = described->address + index * wg_element_bytes (element);
+  wg_initial_values_read (&described->initial, element, index, 1, (uint8_t *) &row->bits);
 }
 
 static void
@@ -183,8 +191,7 @@ add_inputs (Search *self, uint32_t parent)
   uint64_t offset = wg_journal_get_number (journal, effect->offsets, lane);
   if ((effect->kind == WG_EFFECT_LOAD || effect->kind == WG_EFFECT_ATOMIC) && effect->target != WG_NO_ARRAY &&
       row.remark == NULL && !add_writer (self, parent, effect->target, offset, row.block, effect->clock))
-    g_array_index (self->nodes, Node, parent).row.remark =
-        describe_unwritten (self->debuggee, effect->target);
+    mark_unwritten (self, parent, effect->target, offset);
 
   WG_FOR_EACH_LANE (giver, effect->kind == WG_EFFECT_EXCHANGE ? (uint32_t) offset : 1U << lane) {
     for (uint32_t i = 0; i < effect->n_dependencies; i++) {
@@ -304,10 +311,12 @@ wg_origin_trace_element (WgDebuggee *debuggee, uint32_t array, uint64_t element,
 
   Search self = begin_search (debuggee, NULL, cancellable);
   if ((has_map && writer == 0) ||
-      !add_writer (&self, NO_PARENT, array, offset, has_map ? wg_writer_block (writer) : block, UINT64_MAX))
-    add_node (&self, NO_PARENT,
-              (WgOriginRow){ 0, wg_array_format_element (described, (int64_t) offset),
-                             describe_unwritten (debuggee, array), .thread = WG_NO_THREAD });
+      !add_writer (&self, NO_PARENT, array, offset, has_map ? wg_writer_block (writer) : block, UINT64_MAX)) {
+    add_node (
+        &self, NO_PARENT,
+        (WgOriginRow){ 0, wg_array_format_element (described, (int64_t) offset), .thread = WG_NO_THREAD });
+    mark_unwritten (&self, 0, array, offset);
+  }
   return finish_search (&self, most_rows, error);
 }
 

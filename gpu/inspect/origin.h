@@ -14,6 +14,11 @@ typedef struct {
   uint32_t step;
   uint32_t effect;
   WgLocation location;
+
+  /* If it was in device memory before the launch began: where, and what it was. Otherwise the address is 0.
+   */
+  uint64_t address;
+  uint64_t bits;
 } WgOriginRow;
 
 /* All of these block. Each gives an array of WgOriginRow: the value, and under each row its inputs, as far as

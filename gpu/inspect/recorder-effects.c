@@ -42,7 +42,7 @@ is_goal (const WgRecorder *self, const WgEffect *effect, uint32_t number)
     return FALSE;
 
   return effect->target == goal->array && wg_lanes_have (effect->lanes, goal->lane) &&
-         self->step.phase >= goal->phase && wg_location_equal (self->step.location, goal->location) &&
+         self->block->log.phase >= goal->phase && wg_location_equal (self->step.location, goal->location) &&
          (uint64_t) goal->offset - wg_journal_get_number (self->journal, effect->offsets, goal->lane) <
              effect->bytes;
 }

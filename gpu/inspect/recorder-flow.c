@@ -31,6 +31,9 @@ follow_computation (WgRecorder *self, const WgOp *op, uint32_t lanes)
     all.defined &= get_operand (self, op, i)->defined | ~used;
     wg_sources_add (&all, get_operand (self, op, i), used);
   }
+  /* A matrix instruction takes each lane's result from other lanes. */
+  if (op->spread >= WG_SPREAD_ACROSS && (all.defined & lanes) != 0)
+    all.defined = WG_ALL_LANES;
   /* A bit field is set by masking a word that may have no value yet. */
   if (op->spread == WG_SPREAD_BY_BIT && op->flow == WG_FLOW_COMPUTES && op->n_operands - op->n_results == 2 &&
       g_str_equal (op->instruction->opcode, "or"))

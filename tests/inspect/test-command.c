@@ -145,6 +145,36 @@ test_long_loop (void)
 }
 
 static void
+test_expected_buffer (void)
+{
+  const char *source =
+      "// let: SLIP=0\n// launch: grid=1 block=8\n// args: out=i32[8]:out slip=SLIP\n"
+      "__global__ void k(int *out, int slip) { int t = threadIdx.x; out[t] = t + (t > 4) * slip; }\n";
+  g_autofree char *kernel = wg_test_write ("right.cu", source, -1);
+  g_autofree char *saved = wg_test_scratch_path ("right.npy");
+  g_autofree char *pair = g_strconcat ("out=", saved, NULL);
+  g_autofree char *same = g_strconcat ("--expect ", pair, NULL);
+  g_autofree char *slipped = g_strconcat (same, " --set SLIP=2", NULL);
+  g_auto (WgTestCommand) saving = wg_test_command ("run", kernel, "--engine", "sim", "--save", pair, NULL);
+
+  assert_prints (source, same, 0, "\"matches\":true");
+  assert_prints (source, slipped, 0, "\"origin\":{\"value\":\"out[5] = 7\"");
+  assert_prints (source, "--expect nope=x.npy", 2, "one of the kernel’s buffers");
+}
+
+static void
+test_earlier_launch (void)
+{
+  assert_prints (
+      "__global__ void square(int *a) { int t = threadIdx.x; a[t] = t * t; }\n"
+      "__global__ void flip(const int *in, int *out) { out[threadIdx.x] = in[7 - threadIdx.x]; }\n"
+      "int main() {\n  int *a, *b, h[8];\n  cudaMalloc(&a, 32); cudaMalloc(&b, 32);\n  square<<<1, 8>>>(a);\n"
+      "  flip<<<1, 8>>>(a, b);\n  cudaMemcpy(h, b, 32, cudaMemcpyDeviceToHost);\n  return h[0] != 49;\n}\n",
+      "--launch 2 --origin out[2]", 0,
+      "\"earlier\":[{\"value\":\"in[5] = 25\",\"launch\":1,\"origin\":{\"value\":\"a[5] = 25\"");
+}
+
+static void
 test_refusals (void)
 {
   assert_prints (scopes_source, "--line 5", 2, "no code on line 5. The next line with any is 6.");
@@ -165,6 +195,8 @@ main (int argc, char **argv)
   g_test_add_func ("/inspect/origin-in-another-block", test_origin_in_another_block);
   g_test_add_func ("/inspect/race-shows-both-threads", test_race_shows_both_threads);
   g_test_add_func ("/inspect/long-loop", test_long_loop);
+  g_test_add_func ("/inspect/expected-buffer", test_expected_buffer);
+  g_test_add_func ("/inspect/earlier-launch", test_earlier_launch);
   g_test_add_func ("/inspect/refusals", test_refusals);
   return g_test_run ();
 }
