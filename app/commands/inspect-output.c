@@ -25,14 +25,14 @@ static GPtrArray *
 read_variables (const WgSight *sight)
 {
   const WgJournal *journal = sight->journal;
-  GPtrArray *readings = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_reading_free);
+  GPtrArray *readouts = g_ptr_array_new_with_free_func ((GDestroyNotify) wg_readout_free);
   if (journal->goal_step == WG_NO_STEP)
-    return readings;
+    return readouts;
 
   g_autoptr (GPtrArray) variables = wg_journal_list_variables (journal, journal->goal_step);
   for (guint i = 0; i < variables->len; i++)
-    g_ptr_array_add (readings, wg_reading_new_at_step (journal, variables->pdata[i], journal->goal_step));
-  return readings;
+    g_ptr_array_add (readouts, wg_readout_new_at_step (journal, variables->pdata[i], journal->goal_step));
+  return readouts;
 }
 
 /* Text */
@@ -68,17 +68,17 @@ append_heading (GString *text, const WgLaunch *launch, const WgSight *sight)
 static void
 append_sight (GString *text, const WgLaunch *launch, const WgSight *sight)
 {
-  g_autoptr (GPtrArray) readings = read_variables (sight);
+  g_autoptr (GPtrArray) readouts = read_variables (sight);
   int32_t width = 0;
 
   append_heading (text, launch, sight);
-  for (guint i = 0; i < readings->len; i++)
-    width = MAX (width, (int32_t) strlen (((WgReading *) readings->pdata[i])->variable->name));
-  for (guint i = 0; i < readings->len; i++) {
-    const WgReading *reading = readings->pdata[i];
-    g_autofree char *value = wg_reading_format (reading, sight->thread % WG_WARP_LANES, MAX_NUMBERS);
-    g_string_append_printf (text, "  %-*s = %s\n%s", width, reading->variable->name, value,
-                            i + 1 == readings->len ? "\n" : "");
+  for (guint i = 0; i < readouts->len; i++)
+    width = MAX (width, (int32_t) strlen (((WgReadout *) readouts->pdata[i])->variable->name));
+  for (guint i = 0; i < readouts->len; i++) {
+    const WgReadout *readout = readouts->pdata[i];
+    g_autofree char *value = wg_readout_format (readout, sight->thread % WG_WARP_LANES, MAX_NUMBERS);
+    g_string_append_printf (text, "  %-*s = %s\n%s", width, readout->variable->name, value,
+                            i + 1 == readouts->len ? "\n" : "");
   }
 }
 
@@ -143,14 +143,14 @@ set_place (JsonObject *object, const WgLaunch *launch, uint64_t block, uint32_t 
 static JsonObject *
 sight_to_json (const WgLaunch *launch, const WgSight *sight, gboolean counts_visits)
 {
-  g_autoptr (GPtrArray) readings = read_variables (sight);
+  g_autoptr (GPtrArray) readouts = read_variables (sight);
   JsonObject *object = json_object_new ();
   JsonObject *variables = json_object_new ();
 
-  for (guint i = 0; i < readings->len; i++) {
-    const WgReading *reading = readings->pdata[i];
-    json_object_set_member (variables, reading->variable->name,
-                            wg_reading_to_json (reading, sight->thread % WG_WARP_LANES));
+  for (guint i = 0; i < readouts->len; i++) {
+    const WgReadout *readout = readouts->pdata[i];
+    json_object_set_member (variables, readout->variable->name,
+                            wg_readout_to_json (readout, sight->thread % WG_WARP_LANES));
   }
   set_place (object, launch, sight->journal->block, sight->thread, sight->location);
   json_object_set_boolean_member (object, "reached", sight->journal->goal_step != WG_NO_STEP);

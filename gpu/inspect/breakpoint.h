@@ -1,7 +1,7 @@
 /* Breakpoints, and the search for the next moment at which one holds. */
 #pragma once
 
-#include "gpu/inspect/reading.h"
+#include "gpu/inspect/readout.h"
 
 typedef struct {
   WgLocation location;

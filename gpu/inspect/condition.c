@@ -22,7 +22,7 @@ typedef struct {
   uint32_t step;
   uint32_t lane;
   GPtrArray *variables;
-  GHashTable *readings; /* by variable, and likewise their leaves */
+  GHashTable *readouts; /* by variable, and likewise their leaves */
   GHashTable *leaves;
 } Parser;
 
@@ -94,9 +94,9 @@ look_up_builtin (const Parser *self, const char *name, const char *path, Value *
 static Value
 read_leaf (Parser *self, WgSourceVariable *variable, const char *path)
 {
-  if (!g_hash_table_contains (self->readings, variable)) {
-    g_hash_table_insert (self->readings, variable,
-                         wg_reading_new_at_step (self->journal, variable, self->step));
+  if (!g_hash_table_contains (self->readouts, variable)) {
+    g_hash_table_insert (self->readouts, variable,
+                         wg_readout_new_at_step (self->journal, variable, self->step));
     g_hash_table_insert (self->leaves, variable, wg_leaves_list (variable, MAX_LEAVES));
   }
 
@@ -106,7 +106,7 @@ read_leaf (Parser *self, WgSourceVariable *variable, const char *path)
     uint64_t bits = 0;
     if (!g_str_equal (leaf->path, path))
       continue;
-    if (!wg_reading_get (g_hash_table_lookup (self->readings, variable), leaf, self->lane, &bits))
+    if (!wg_readout_get (g_hash_table_lookup (self->readouts, variable), leaf, self->lane, &bits))
       return (Value){ NAN };
     WgElement element = wg_leaf_get_element (leaf);
     if (element == WG_ELEMENT_I64 || element == WG_ELEMENT_U64)
@@ -297,10 +297,10 @@ wg_condition_test (const char *condition, const WgJournal *journal, uint32_t ste
     return FALSE;
 
   g_autoptr (GPtrArray) variables = wg_journal_list_variables (journal, step);
-  g_autoptr (GHashTable) readings =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) wg_reading_free);
+  g_autoptr (GHashTable) readouts =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) wg_readout_free);
   g_autoptr (GHashTable) leaves = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Parser parser = { NULL, NULL, journal, step, 0, variables, readings, leaves };
+  Parser parser = { NULL, NULL, journal, step, 0, variables, readouts, leaves };
 
   WG_FOR_EACH_LANE (lane, *lanes) {
     parser.lane = lane;

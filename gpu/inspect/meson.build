@@ -7,7 +7,7 @@ gpu_sources += files(
   'journal.c',
   'moment.c',
   'origin.c',
-  'reading.c',
+  'readout.c',
   'recorder-effects.c',
   'recorder-flow.c',
   'recorder.c',

@@ -286,8 +286,8 @@ wg_origin_trace_variable (WgJournal *journal, uint32_t step, const WgSourceVaria
     return wg_origin_trace_effect (page, found, lane, most_rows, cancellable, error);
 
   Search self = begin_search (journal->debuggee, NULL, cancellable);
-  g_autoptr (WgReading) reading = wg_reading_new_at_step (journal, variable, step);
-  g_autofree char *value = wg_reading_format (reading, lane, 1);
+  g_autoptr (WgReadout) readout = wg_readout_new_at_step (journal, variable, step);
+  g_autofree char *value = wg_readout_format (readout, lane, 1);
   const char *remark = variable->storage != WG_STORAGE_CONSTANT ? _ ("nothing has written it")
                        : variable->line == 0                    ? _ ("the kernel’s argument")
                                                                 : _ ("a constant");

@@ -1,7 +1,7 @@
 /* Answers "Where did this come from?": which thread made a value on which line, and from what. */
 #pragma once
 
-#include "gpu/inspect/reading.h"
+#include "gpu/inspect/readout.h"
 
 /* A value, and the moment at which it was made. It stands alone, and owns its text. */
 typedef struct {

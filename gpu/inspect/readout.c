@@ -1,5 +1,5 @@
 /* Works out a variable's value from the effects before a moment, and writes it by its type. */
-#include "gpu/inspect/reading.h"
+#include "gpu/inspect/readout.h"
 
 #include "gpu/compile/dwarf-types.h"
 
@@ -15,7 +15,7 @@
 
 /* Takes the bytes that no later effect has @settled, and returns how many. */
 static size_t
-apply_effect (WgReading *self, const WgEffect *effect, uint8_t *settled)
+apply_effect (WgReadout *self, const WgEffect *effect, uint8_t *settled)
 {
   gboolean forgets = effect->kind == WG_EFFECT_FORGET;
   uint32_t bytes = forgets ? self->variable->bytes : effect->bytes;
@@ -37,12 +37,12 @@ apply_effect (WgReading *self, const WgEffect *effect, uint8_t *settled)
   return count;
 }
 
-WgReading *
-wg_reading_new (const WgJournal *journal, const WgSourceVariable *variable, uint32_t depth, uint32_t moment)
+WgReadout *
+wg_readout_new (const WgJournal *journal, const WgSourceVariable *variable, uint32_t depth, uint32_t moment)
 {
   size_t bytes = (size_t) variable->bytes * WG_WARP_LANES;
-  WgReading *self = g_new (WgReading, 1);
-  *self = (WgReading){ journal, variable, depth, g_malloc0 (bytes + 1), g_malloc0 (bytes + 1) };
+  WgReadout *self = g_new (WgReadout, 1);
+  *self = (WgReadout){ journal, variable, depth, g_malloc0 (bytes + 1), g_malloc0 (bytes + 1) };
 
   for (uint32_t lane = 0; variable->storage == WG_STORAGE_CONSTANT && lane < WG_WARP_LANES; lane++) {
     memcpy (self->values + (size_t) lane * variable->bytes, variable->constant, variable->bytes);
@@ -64,15 +64,15 @@ wg_reading_new (const WgJournal *journal, const WgSourceVariable *variable, uint
   return self;
 }
 
-WgReading *
-wg_reading_new_at_step (const WgJournal *journal, const WgSourceVariable *variable, uint32_t step)
+WgReadout *
+wg_readout_new_at_step (const WgJournal *journal, const WgSourceVariable *variable, uint32_t step)
 {
   const WgWarpStep *taken = wg_journal_get_step (journal, step);
-  return wg_reading_new (journal, variable, taken->depth, taken->first_effect);
+  return wg_readout_new (journal, variable, taken->depth, taken->first_effect);
 }
 
 void
-wg_reading_free (WgReading *self)
+wg_readout_free (WgReadout *self)
 {
   g_free (self->values);
   g_free (self->known);
@@ -80,7 +80,7 @@ wg_reading_free (WgReading *self)
 }
 
 gboolean
-wg_reading_get (const WgReading *self, const WgLeaf *leaf, uint32_t lane, uint64_t *bits)
+wg_readout_get (const WgReadout *self, const WgLeaf *leaf, uint32_t lane, uint64_t *bits)
 {
   size_t at = (size_t) lane * self->variable->bytes + leaf->offset;
   *bits = 0;
@@ -373,12 +373,12 @@ wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgV
 }
 
 static void
-append_part (const WgReading *self, Part part, uint32_t lane, uint32_t *budget, GString *text)
+append_part (const WgReadout *self, Part part, uint32_t lane, uint32_t *budget, GString *text)
 {
   if (is_leaf (part)) {
     WgLeaf leaf = make_leaf (part, NULL);
     uint64_t bits = 0;
-    g_autofree char *value = wg_reading_get (self, &leaf, lane, &bits)
+    g_autofree char *value = wg_readout_get (self, &leaf, lane, &bits)
                                  ? wg_leaf_format (&leaf, self->journal, bits, WG_STYLE_EXACT)
                                  : NULL;
     g_string_append (text, value != NULL ? value : "?");
@@ -403,7 +403,7 @@ append_part (const WgReading *self, Part part, uint32_t lane, uint32_t *budget, 
 }
 
 char *
-wg_reading_format (const WgReading *self, uint32_t lane, uint32_t most)
+wg_readout_format (const WgReadout *self, uint32_t lane, uint32_t most)
 {
   const WgSourceVariable *variable = self->variable;
   if (variable->storage == WG_STORAGE_NONE)
@@ -418,11 +418,11 @@ wg_reading_format (const WgReading *self, uint32_t lane, uint32_t most)
 
 /* JSON has no infinity, no NaN and no whole number beyond 63 bits, so those are text, like pointers. */
 static JsonNode *
-leaf_to_json (const WgReading *self, WgLeaf leaf, uint32_t lane)
+leaf_to_json (const WgReadout *self, WgLeaf leaf, uint32_t lane)
 {
   JsonNode *node = json_node_alloc ();
   uint64_t bits = 0;
-  if (!wg_reading_get (self, &leaf, lane, &bits))
+  if (!wg_readout_get (self, &leaf, lane, &bits))
     return json_node_init_null (node);
   if (leaf.type->encoding == ENCODING_BOOL)
     return json_node_init_boolean (node, bits != 0);
@@ -438,7 +438,7 @@ leaf_to_json (const WgReading *self, WgLeaf leaf, uint32_t lane)
 }
 
 static JsonNode *
-part_to_json (const WgReading *self, Part part, uint32_t lane)
+part_to_json (const WgReadout *self, Part part, uint32_t lane)
 {
   if (is_leaf (part))
     return leaf_to_json (self, make_leaf (part, NULL), lane);
@@ -458,7 +458,7 @@ part_to_json (const WgReading *self, Part part, uint32_t lane)
 }
 
 JsonNode *
-wg_reading_to_json (const WgReading *self, uint32_t lane)
+wg_readout_to_json (const WgReadout *self, uint32_t lane)
 {
   if (self->variable->storage == WG_STORAGE_NONE)
     return json_node_new (JSON_NODE_NULL);

@@ -21,7 +21,7 @@ typedef struct {
   uint32_t depth;
   uint8_t *values; /* the variable's bytes, lane after lane */
   uint8_t *known;  /* a flag for each of those */
-} WgReading;
+} WgReadout;
 
 typedef enum {
   WG_STYLE_EXACT,
@@ -29,11 +29,11 @@ typedef enum {
 } WgValueStyle;
 
 /* Just before effect number @moment, which is in the journal's page or follows it. */
-WgReading *wg_reading_new (const WgJournal *journal, const WgSourceVariable *variable, uint32_t depth,
+WgReadout *wg_readout_new (const WgJournal *journal, const WgSourceVariable *variable, uint32_t depth,
                            uint32_t moment);
 /* Just before a step. */
-WgReading *wg_reading_new_at_step (const WgJournal *journal, const WgSourceVariable *variable, uint32_t step);
-void wg_reading_free (WgReading *self);
+WgReadout *wg_readout_new_at_step (const WgJournal *journal, const WgSourceVariable *variable, uint32_t step);
+void wg_readout_free (WgReadout *self);
 
 /* The first @most WgLeaf of a variable, in the order of its declaration. */
 GArray *wg_leaves_list (const WgSourceVariable *variable, uint32_t most);
@@ -45,10 +45,10 @@ WgElement wg_leaf_get_element (const WgLeaf *self);
 char *wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgValueStyle style);
 
 /* FALSE if it has no value. */
-gboolean wg_reading_get (const WgReading *self, const WgLeaf *leaf, uint32_t lane, uint64_t *bits);
+gboolean wg_readout_get (const WgReadout *self, const WgLeaf *leaf, uint32_t lane, uint64_t *bits);
 /* "37", "{x = 1, y = 2}" or "[1, 2, ?]", or why there is no value. It stops after @most numbers. */
-char *wg_reading_format (const WgReading *self, uint32_t lane, uint32_t most);
+char *wg_readout_format (const WgReadout *self, uint32_t lane, uint32_t most);
 /* What has no value is null. */
-JsonNode *wg_reading_to_json (const WgReading *self, uint32_t lane);
+JsonNode *wg_readout_to_json (const WgReadout *self, uint32_t lane);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgReading, wg_reading_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgReadout, wg_readout_free)

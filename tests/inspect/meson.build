@@ -26,3 +26,13 @@ benchmark(
   suite: 'inspect',
   timeout: 180,
 )
+
+test(
+  'lanes-window',
+  with_xvfb,
+  args: executable('test-lanes-window', 'test-window.c', dependencies: [driver_dep, support_dep]),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'inspect',
+  timeout: 240,
+)

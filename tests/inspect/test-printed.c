@@ -1,5 +1,5 @@
 /* Holds the variables against what printf gave for them on an H100. See printed/host.cu. */
-#include "gpu/inspect/reading.h"
+#include "gpu/inspect/readout.h"
 #include "tests/support/support.h"
 
 #define PRINTING_BLOCK 1
@@ -31,9 +31,9 @@ check_pair (const WgJournal *journal, uint32_t lane, const char *pair, const cha
       if (!g_str_has_prefix (pair, start))
         continue;
 
-      g_autoptr (WgReading) reading = wg_reading_new_at_step (journal, variable, journal->goal_step);
+      g_autoptr (WgReadout) readout = wg_readout_new_at_step (journal, variable, journal->goal_step);
       uint64_t bits = 0;
-      g_autofree char *found = wg_reading_get (reading, leaf, lane, &bits)
+      g_autofree char *found = wg_readout_get (readout, leaf, lane, &bits)
                                    ? wg_leaf_format (leaf, journal, bits, WG_STYLE_EXACT)
                                    : g_strdup ("?");
       const char *number = g_str_equal (found, "true") ? "1" : g_str_equal (found, "false") ? "0" : found;

@@ -85,7 +85,7 @@ test_every_step_plays (void)
   g_auto (GStrv) names = wg_catalogue_list ();
   const WgGuideState *state = state_of (window);
 
-  g_assert_cmpuint (g_strv_length (names), ==, 13);
+  g_assert_cmpuint (g_strv_length (names), ==, 15);
   for (char **name = names; *name != NULL; name++) {
     g_autofree char *action = g_strconcat ("lesson.builtin::", *name, NULL);
     act (window, action);

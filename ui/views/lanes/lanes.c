@@ -155,15 +155,15 @@ describe_cell (const WgLanesMoment *moment, WgPick target)
                         value, NULL);
   }
   if (target.index == WG_SUBJECT_VARIABLE && target.array < variables->len) {
-    g_autoptr (WgReading) reading =
-        wg_reading_new_at_step (journal, variables->pdata[target.array], moment->number);
-    WgLeaf leaf = wg_leaf_find (reading->variable, (uint32_t) target.element);
+    g_autoptr (WgReadout) readout =
+        wg_readout_new_at_step (journal, variables->pdata[target.array], moment->number);
+    WgLeaf leaf = wg_leaf_find (readout->variable, (uint32_t) target.element);
     g_autofree char *path = leaf.path;
     uint64_t bits = 0;
-    g_autofree char *value = wg_reading_get (reading, &leaf, lane, &bits)
+    g_autofree char *value = wg_readout_get (readout, &leaf, lane, &bits)
                                  ? wg_leaf_format (&leaf, journal, bits, WG_STYLE_EXACT)
                                  : g_strdup (_ ("(undefined)"));
-    return g_strdup_printf ("%s%s = %s", reading->variable->name, path, value);
+    return g_strdup_printf ("%s%s = %s", readout->variable->name, path, value);
   }
   for (uint32_t i = 0; i < moment->step->n_waits; i++) {
     const WgWait *wait = &g_array_index (journal->waits, WgWait, moment->step->first_wait + i);

@@ -22,7 +22,7 @@ fit_texts (const WgLaneCells *self, const WgLaneTable *table, float width)
   float size = table->text_size;
 
   WG_FOR_EACH_LANE (lane, table->shown) {
-    if (self->texts[lane] != NULL)
+    if (self->texts[lane] != NULL && !wg_lanes_have (self->pale, lane))
       size = wg_font_fit (self->texts[lane], size, WG_FONT_PLAIN, TEXT_SHARE * (width - GAP));
   }
   return size;

@@ -115,10 +115,10 @@ add_variables (const WgJournal *journal, uint32_t step, uint32_t lane, GArray *n
   /* The latest come first, since the inspector may be short. */
   for (guint i = variables->len; i-- > 0;) {
     const WgSourceVariable *variable = variables->pdata[i];
-    g_autoptr (WgReading) before = wg_reading_new_at_step (journal, variable, step);
-    g_autoptr (WgReading) after = wg_reading_new (journal, variable, taken->depth, end);
-    g_autofree char *was = wg_reading_format (before, lane, INSPECTOR_NUMBERS);
-    g_autofree char *becomes = wg_reading_format (after, lane, INSPECTOR_NUMBERS);
+    g_autoptr (WgReadout) before = wg_readout_new_at_step (journal, variable, step);
+    g_autoptr (WgReadout) after = wg_readout_new (journal, variable, taken->depth, end);
+    g_autofree char *was = wg_readout_format (before, lane, INSPECTOR_NUMBERS);
+    g_autofree char *becomes = wg_readout_format (after, lane, INSPECTOR_NUMBERS);
     gboolean changes = !g_str_equal (was, becomes);
     wg_note_add (notes, WG_NOTE_CODE, "%s = %s%s%s", variable->name, was, changes ? " → " : "",
                  changes ? becomes : "");
@@ -221,8 +221,8 @@ wg_lanes_view_explain_name (const WgStage *stage, const WgViewState *state, cons
     scope = wg_scopes_get (scopes, scope->parent);
   }
 
-  g_autoptr (WgReading) reading = wg_reading_new_at_step (journal, variable, place.step);
-  g_autofree char *value = wg_reading_format (reading, place.thread % WG_WARP_LANES, TOOLTIP_NUMBERS);
+  g_autoptr (WgReadout) readout = wg_readout_new_at_step (journal, variable, place.step);
+  g_autofree char *value = wg_readout_format (readout, place.thread % WG_WARP_LANES, TOOLTIP_NUMBERS);
   g_autofree char *thread = wg_dim3_format_index (place.thread, stage->run->report->block);
   g_autofree char *when =
       g_strdup_printf (_ ("in thread %s, before line %s"), thread, name_line (journal, step->location));

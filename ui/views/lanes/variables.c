@@ -23,33 +23,33 @@ typedef struct {
 } Pen;
 
 static gboolean
-is_subject (const WgLaneTable *table, const WgReading *reading, const WgLeaf *leaf)
+is_subject (const WgLaneTable *table, const WgReadout *readout, const WgLeaf *leaf)
 {
   WgSubject subject = wg_lanes_options (table->state)->subject;
-  return subject.kind == WG_SUBJECT_VARIABLE && subject.number == reading->variable->index &&
+  return subject.kind == WG_SUBJECT_VARIABLE && subject.number == readout->variable->index &&
          subject.offset == leaf->offset;
 }
 
 static char *
-format_leaf (const WgReading *reading, const WgLeaf *leaf, uint32_t lane)
+format_leaf (const WgReadout *readout, const WgLeaf *leaf, uint32_t lane)
 {
   uint64_t bits = 0;
-  return wg_reading_get (reading, leaf, lane, &bits)
-             ? wg_leaf_format (leaf, reading->journal, bits, WG_STYLE_SHORT)
+  return wg_readout_get (readout, leaf, lane, &bits)
+             ? wg_leaf_format (leaf, readout->journal, bits, WG_STYLE_SHORT)
              : g_strdup ("?");
 }
 
 static gboolean
-varies (const WgReading *reading, uint32_t lanes)
+varies (const WgReadout *readout, uint32_t lanes)
 {
-  size_t bytes = reading->variable->bytes;
+  size_t bytes = readout->variable->bytes;
   size_t first = wg_lanes_first (lanes) * bytes;
 
   WG_FOR_EACH_LANE (lane, lanes) {
     for (size_t i = 0; i < bytes; i++) {
-      uint8_t is_known = reading->known[first + i];
-      if (reading->known[lane * bytes + i] != is_known ||
-          (is_known && reading->values[lane * bytes + i] != reading->values[first + i]))
+      uint8_t is_known = readout->known[first + i];
+      if (readout->known[lane * bytes + i] != is_known ||
+          (is_known && readout->values[lane * bytes + i] != readout->values[first + i]))
         return TRUE;
     }
   }
@@ -79,26 +79,26 @@ make_room (Pen *self, float width, float height)
 }
 
 static void
-add_hit (Pen *self, WgRect rect, const WgReading *reading, const WgLeaf *leaf)
+add_hit (Pen *self, WgRect rect, const WgReadout *readout, const WgLeaf *leaf)
 {
   const WgLanesMoment *moment = &self->table->moment;
   wg_scene_add_hit (
       self->table->sheet->scene,
       (WgHit){ rect,
-               { WG_PICK_THREAD, reading->variable->index, leaf->offset, moment->journal->block,
+               { WG_PICK_THREAD, readout->variable->index, leaf->offset, moment->journal->block,
                  moment->journal->warp * WG_WARP_LANES + moment->lane, .index = WG_SUBJECT_VARIABLE } });
-  if (is_subject (self->table, reading, leaf))
+  if (is_subject (self->table, readout, leaf))
     wg_sheet_draw_selection (self->table->sheet, rect);
 }
 
 static void
-add_words (Pen *self, const WgReading *reading, const WgLeaf *leaf)
+add_words (Pen *self, const WgReadout *readout, const WgLeaf *leaf)
 {
   const WgLaneTable *table = self->table;
   WgSheet *sheet = table->sheet;
   g_autofree char *value =
-      wg_reading_format (reading, wg_lanes_first (table->moment.step->lanes), MOST_ROW_LEAVES);
-  g_autofree char *text = g_strdup_printf ("%s = %s", reading->variable->name, value);
+      wg_readout_format (readout, wg_lanes_first (table->moment.step->lanes), MOST_ROW_LEAVES);
+  g_autofree char *text = g_strdup_printf ("%s = %s", readout->variable->name, value);
   float padding = sheet->small_size / 2;
   float width = MIN (wg_font_measure (text, sheet->small_size, WG_FONT_MONOSPACE) + 2 * padding,
                      self->area.x + self->area.width - table->x);
@@ -112,7 +112,7 @@ add_words (Pen *self, const WgReading *reading, const WgLeaf *leaf)
   wg_scene_fill (sheet->scene, rect, 2.5F, sheet->palette->panel);
   wg_scene_add_label (sheet->scene, (WgLabel){ text, wg_rect_centre (rect), 0.5F, sheet->small_size, width,
                                                WG_FONT_MONOSPACE, sheet->palette->text });
-  add_hit (self, rect, reading, leaf);
+  add_hit (self, rect, readout, leaf);
 }
 
 static void
@@ -131,18 +131,18 @@ add_cells (Pen *self, WgLaneCells *cells, const char *name, gboolean has_selecti
 
 /* A lane that sits the step out still has the variables of the scopes that it is in. */
 static void
-add_row (Pen *self, const WgReading *reading, const WgLeaf *leaf)
+add_row (Pen *self, const WgReadout *readout, const WgLeaf *leaf)
 {
-  g_auto (WgLaneCells) cells = { .subject = { WG_SUBJECT_VARIABLE, reading->variable->index, leaf->offset } };
-  g_autofree char *name = g_strconcat (reading->variable->name, leaf->path, NULL);
+  g_auto (WgLaneCells) cells = { .subject = { WG_SUBJECT_VARIABLE, readout->variable->index, leaf->offset } };
+  g_autofree char *name = g_strconcat (readout->variable->name, leaf->path, NULL);
 
-  WG_FOR_EACH_LANE (lane, reading->journal->threads) {
+  WG_FOR_EACH_LANE (lane, readout->journal->threads) {
     if (wg_lanes_have (self->table->moment.step->lanes, lane) ||
-        wg_reading_get (reading, leaf, lane, &(uint64_t){ 0 }))
-      cells.texts[lane] = format_leaf (reading, leaf, lane);
+        wg_readout_get (readout, leaf, lane, &(uint64_t){ 0 }))
+      cells.texts[lane] = format_leaf (readout, leaf, lane);
   }
   cells.pale = ~self->table->moment.step->lanes;
-  add_cells (self, &cells, name, is_subject (self->table, reading, leaf));
+  add_cells (self, &cells, name, is_subject (self->table, readout, leaf));
 }
 
 static void
@@ -176,19 +176,19 @@ count_columns (const WgSourceVariable *variable, uint32_t n_leaves)
 }
 
 static void
-add_grid (Pen *self, const WgReading *reading, const GArray *leaves)
+add_grid (Pen *self, const WgReadout *readout, const GArray *leaves)
 {
   const WgLaneTable *table = self->table;
   WgSheet *sheet = table->sheet;
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *title = g_strdup_printf (_ ("%s in lane %u"), reading->variable->name, table->moment.lane);
-  uint32_t columns = count_columns (reading->variable, leaves->len);
+  g_autofree char *title = g_strdup_printf (_ ("%s in lane %u"), readout->variable->name, table->moment.lane);
+  uint32_t columns = count_columns (readout->variable, leaves->len);
   float size = 0.9F * table->text_size;
   float cell_width = table->cell_height, cell_height = 0.8F * table->cell_height,
         title_height = 1.5F * sheet->small_size;
 
   for (guint i = 0; i < leaves->len; i++) {
-    g_ptr_array_add (texts, format_leaf (reading, &g_array_index (leaves, WgLeaf, i), table->moment.lane));
+    g_ptr_array_add (texts, format_leaf (readout, &g_array_index (leaves, WgLeaf, i), table->moment.lane));
     cell_width = MAX (cell_width, wg_font_measure (texts->pdata[i], size, WG_FONT_PLAIN) + 2 * ROW_GAP);
   }
   cell_width = MIN (cell_width, (self->area.x + self->area.width - table->x) / (float) columns);
@@ -204,7 +204,7 @@ add_grid (Pen *self, const WgReading *reading, const GArray *leaves)
     wg_scene_fill (sheet->scene, rect, 2, wg_palette_pale (sheet->palette, sheet->palette->hues[0]));
     wg_scene_add_label (sheet->scene, (WgLabel){ texts->pdata[i], wg_rect_centre (rect), 0.5F, size,
                                                  rect.width, .colour = sheet->palette->text });
-    add_hit (self, rect, reading, &g_array_index (leaves, WgLeaf, i));
+    add_hit (self, rect, readout, &g_array_index (leaves, WgLeaf, i));
   }
   if (self->draws)
     wg_sheet_add_remark (sheet, title, (WgPoint){ self->x, self->y + title_height / 2 }, 0, sheet->small_size,
@@ -234,15 +234,15 @@ add_variables (Pen *self)
       if (leaves->len == 0 || (form == AS_GRID) != (leaves->len + (is_array ? 1 : 0) > MOST_ROW_LEAVES))
         continue;
 
-      g_autoptr (WgReading) reading =
-          wg_reading_new_at_step (moment->journal, variables->pdata[i], moment->number);
-      gboolean needs_rows = form != AS_GRID && varies (reading, moment->step->lanes | 1U << moment->lane);
+      g_autoptr (WgReadout) readout =
+          wg_readout_new_at_step (moment->journal, variables->pdata[i], moment->number);
+      gboolean needs_rows = form != AS_GRID && varies (readout, moment->step->lanes | 1U << moment->lane);
       for (guint j = 0; form == AS_ROWS && needs_rows && j < leaves->len; j++)
-        add_row (self, reading, &g_array_index (leaves, WgLeaf, j));
+        add_row (self, readout, &g_array_index (leaves, WgLeaf, j));
       if (form == AS_GRID)
-        add_grid (self, reading, leaves);
+        add_grid (self, readout, leaves);
       else if (form == AS_WORDS && !needs_rows)
-        add_words (self, reading, &g_array_index (leaves, WgLeaf, 0));
+        add_words (self, readout, &g_array_index (leaves, WgLeaf, 0));
     }
   }
 

@@ -220,13 +220,6 @@ wg_debug_gutter_dispose (GObject *object)
 }
 
 static void
-wg_debug_gutter_finalize (GObject *object)
-{
-  g_object_unref (WG_DEBUG_GUTTER (object)->playback);
-  G_OBJECT_CLASS (wg_debug_gutter_parent_class)->finalize (object);
-}
-
-static void
 wg_debug_gutter_size_allocate (GtkWidget *widget, int width G_GNUC_UNUSED, int height G_GNUC_UNUSED,
                                int baseline G_GNUC_UNUSED)
 {
@@ -239,7 +232,6 @@ wg_debug_gutter_class_init (WgDebugGutterClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = wg_debug_gutter_dispose;
-  G_OBJECT_CLASS (class)->finalize = wg_debug_gutter_finalize;
   widget_class->query_tooltip = wg_debug_gutter_query_tooltip;
   widget_class->size_allocate = wg_debug_gutter_size_allocate;
   GTK_SOURCE_GUTTER_RENDERER_CLASS (class)->snapshot_line = wg_debug_gutter_snapshot_line;
@@ -265,7 +257,7 @@ wg_debug_gutter_attach (GtkSourceView *view, WgPlayback *playback, WgFileGetter 
   WgDebugGutter *self = g_object_new (WG_TYPE_DEBUG_GUTTER, NULL);
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
 
-  self->playback = g_object_ref (playback);
+  self->playback = playback;
   self->get_file = get_file;
   self->user_data = user_data;
   gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT),

@@ -12,6 +12,6 @@ typedef const char *(*WgFileGetter) (GtkSourceView *view, void *user_data);
 #define WG_TYPE_DEBUG_GUTTER (wg_debug_gutter_get_type ())
 G_DECLARE_FINAL_TYPE (WgDebugGutter, wg_debug_gutter, WG, DEBUG_GUTTER, GtkSourceGutterRenderer)
 
-/* @user_data must outlive @view. */
+/* @playback and @user_data must outlive @view. */
 void wg_debug_gutter_attach (GtkSourceView *view, WgPlayback *playback, WgFileGetter get_file,
                              void *user_data);
