@@ -11,7 +11,7 @@
 
 /* One block is run again, so the launch itself need not be finished unless its findings or results are
  * wanted. */
-#define BUDGET_S 0.05
+#define BUDGET_S 0.25
 
 typedef struct {
   char *line;

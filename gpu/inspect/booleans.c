@@ -56,6 +56,25 @@ is_assigned (const WgRoutineScopes *routine, const WgSourceVariable *variable, u
   return FALSE;
 }
 
+/* The text of a statement up to the line at @location, which is moved to its first line. */
+static char *
+quote_statement (const GPtrArray *sources, WgLocation *location)
+{
+  GString *text = g_string_new (NULL);
+
+  for (;; location->line--) {
+    g_autofree char *own = wg_source_files_quote (sources, *location);
+    g_autofree char *before =
+        location->line > 1
+            ? wg_source_files_quote (sources, wg_location_make (location->file, location->line - 1))
+            : g_strdup ("");
+    g_string_prepend (g_string_prepend_c (text, '\n'), own);
+    if (location->line == 1 || (!g_regex_match_simple ("^[&|]", own, 0, 0) &&
+                                !g_regex_match_simple ("^[^/]*[&|=]\\s*(//.*)?$", before, 0, 0)))
+      return g_string_free (text, FALSE);
+  }
+}
+
 /* The instructions from @first to @end are one line's. Its names and its truth values are paired from the
  * end. */
 static void
@@ -64,7 +83,7 @@ recover_in_line (WgScopes *self, const WgCode *code, uint32_t index, uint32_t fi
   const WgRoutineScopes *routine = &self->routines[index];
   const WgPtxInstruction *instructions = routine->function->instructions;
   WgLocation location = instructions[first].location;
-  g_autofree char *text = wg_source_files_quote (code->layout->launch->kernel->module->sources, location);
+  g_autofree char *text = quote_statement (code->layout->launch->kernel->module->sources, &location);
   gboolean declares = g_regex_match_simple ("^(const\\s+)?(bool|auto)\\s", text, 0, 0);
   /* Every second piece is a name that is assigned to. */
   g_auto (GStrv) pieces = g_regex_split_simple ("//.*|(?<![.>\\w])(\\w+)\\s*[|&^]?=(?!=)", text, 0, 0);

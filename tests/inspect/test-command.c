@@ -66,6 +66,17 @@ test_scopes (void)
   assert_prints (scopes_source, "--line 3 --visit 5", 0, "\"visits\":6,\"variables\":{\"v\":20}");
 }
 
+/* The compiler's debug information has no place for either of these. */
+static void
+test_booleans (void)
+{
+  assert_prints (
+      "// launch: grid=1 block=32\n// args: out=i32[32]:zeros\n__global__ void k(int *out) {\n  int t = threadIdx.x;\n"
+      "  bool inside = t > 2 && t < 9;\n  const bool edge = t == 0 ||\n                    t == 31;\n"
+      "  if (t < 32)\n    out[t] = inside + edge;\n}\n",
+      "--line 9 --select-thread 31", 0, "\"inside\":false,\"edge\":true");
+}
+
 static void
 test_visits (void)
 {
@@ -189,6 +200,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/inspect/scopes", test_scopes);
+  g_test_add_func ("/inspect/booleans", test_booleans);
   g_test_add_func ("/inspect/visits", test_visits);
   g_test_add_func ("/inspect/conditions", test_conditions);
   g_test_add_func ("/inspect/origin", test_origin);

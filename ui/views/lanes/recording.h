@@ -44,7 +44,7 @@ typedef struct {
 
 /* recording.c. These four are as in WgView. */
 void *wg_lanes_load (const WgStage *stage, const WgViewState *state, const WgViewport *viewport,
-                     void *previous, GCancellable *cancellable, GError **error);
+                     void *earlier, GCancellable *cancellable, GError **error);
 gboolean wg_lanes_covers (const WgStage *stage, const WgViewState *state, const WgViewport *viewport);
 void wg_lanes_settle (const WgStage *stage, WgViewState *state);
 void wg_lanes_free (void *recording);
