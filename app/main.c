@@ -33,6 +33,7 @@ static const Command commands[] = {
   { "list", "", N_("List the built-in kernels"), wg_command_list, FALSE },
   { "run", N_("KERNEL"), N_("Run a kernel, check it, and time it on a GPU"), wg_command_run, TRUE },
   { "why", N_("KERNEL"), N_("Estimate a kernel’s time, and say what limits it"), wg_command_why, TRUE },
+  { "inspect", N_("KERNEL --line L"), N_("Show a thread’s variables at a line"), wg_command_inspect, TRUE },
   { "render", N_("KERNEL -o FILE"), N_("Save a picture, an animation or a web page"), wg_command_render, TRUE },
   { "sweep", N_("KERNEL… -o RESULTS"), N_("Run kernels over constants, blocks and options"), wg_command_sweep, TRUE },
   { "chart", N_("RESULTS… -o FILE"), N_("Draw a chart of results to a file"), wg_command_chart, FALSE },

@@ -40,6 +40,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/jobs/verdicts",
         "gpu/jobs",
         "gpu/jobs/proposal",
+        "gpu/inspect",
         "gpu/programs/runtime",
         "gpu/programs/runtime/calls",
         "gpu/programs/building",

@@ -20,7 +20,7 @@ _warpglass_complete_value() {
   case $2 in
     --output | --report | --refit) _filedir ;;
     --device) _warpglass_offer 'h100 h200 a100 t4 rtx4090 rtx3080 gtx690 gtx670 gtx470 c1060 9800gt'; _filedir ini ;;
-    --view) _warpglass_offer 'mapping tiles memory why' ;;
+    --view) _warpglass_offer 'mapping tiles memory lanes why' ;;
     --colour) _warpglass_offer 'block warp thread value reads sm' ;;
     --kind | --measure | --scale) _warpglass_offer "$(grep -e " $2=" <<<"$1" | grep -o '[^ ]*|[^ ]*' | tr '|' ' ')" ;;
     *) [[ $form != *'|'* ]] || _warpglass_offer "${form//|/ }" ;;
@@ -66,7 +66,7 @@ _warpglass() {
   fi
   case $command in
     '') _filedir '@(cu|json|lesson)'; _warpglass_complete_kernel "$program" ;;
-    run | why | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
+    run | why | inspect | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
     chart) _filedir json; _warpglass_complete_recording "$program" ;;
     exec) _filedir cu ;;

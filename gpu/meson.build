@@ -21,6 +21,7 @@ subdir('compile')
 subdir('engine')
 subdir('estimate')
 subdir('jobs')
+subdir('inspect')
 subdir('programs')
 
 gpu_lib = static_library(

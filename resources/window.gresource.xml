@@ -15,6 +15,7 @@
     <file>style.css</file>
     <file>templates/untitled.cu</file>
     <file>ui/awkward-panel.ui</file>
+    <file>ui/breakpoint-gutter.ui</file>
     <file>ui/chart-card.ui</file>
     <file>ui/dims-panel.ui</file>
     <file>ui/engine-indicator.ui</file>
@@ -25,6 +26,7 @@
     <file>ui/inspector-panel.ui</file>
     <file>ui/kernel-panel.ui</file>
     <file>ui/lesson-panel.ui</file>
+    <file>ui/lanes-bar.ui</file>
     <file>ui/lesson-frame.ui</file>
     <file>ui/lesson-page.ui</file>
     <file>ui/notice-bar.ui</file>

@@ -10,6 +10,7 @@ int wg_command_render (int argc, char **argv);
 int wg_command_run (int argc, char **argv);
 int wg_command_calibrate (int argc, char **argv);
 int wg_command_why (int argc, char **argv);
+int wg_command_inspect (int argc, char **argv);
 int wg_command_sweep (int argc, char **argv);
 int wg_command_chart (int argc, char **argv);
 int wg_command_exec (int argc, char **argv);

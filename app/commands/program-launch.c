@@ -75,6 +75,14 @@ WgRun *
 wg_program_launch_run (const WgOptions *options, const char *program, const char *const *arguments,
                        uint32_t number, gboolean *has_mistakes, GError **error)
 {
+  return wg_program_launch_run_keeping (options, program, arguments, number, has_mistakes, NULL, NULL, error);
+}
+
+WgRun *
+wg_program_launch_run_keeping (const WgOptions *options, const char *program, const char *const *arguments,
+                               uint32_t number, gboolean *has_mistakes, WgExecution **kept, uint32_t *index,
+                               GError **error)
+{
   const WgSettings *settings = &options->settings;
   if (settings->constants != NULL || settings->kernel != NULL || settings->large) {
     g_set_error_literal (
@@ -113,5 +121,9 @@ wg_program_launch_run (const WgOptions *options, const char *program, const char
   how.job.run.budget_s = options->job.run.budget_s;
   WgRun *run = wg_job_run_captured (experiment, launch, &how.job, interrupt, error);
   wg_terminal_clear_progress ();
+  if (run != NULL && kept != NULL) {
+    *index = number > 0 ? number - 1 : wg_execution_find_most_telling (execution);
+    *kept = g_steal_pointer (&execution);
+  }
   return run;
 }

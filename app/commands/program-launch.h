@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/commands/options.h"
+#include "gpu/programs/execution.h"
 
 /* Whether @argument names a file with a main(), and with no header that says how to launch a kernel. */
 gboolean wg_program_launch_recognise (const char *argument);
@@ -11,3 +12,7 @@ gboolean wg_program_launch_recognise (const char *argument);
  * program. */
 WgRun *wg_program_launch_run (const WgOptions *options, const char *program, const char *const *arguments,
                               uint32_t number, gboolean *has_mistakes, GError **error);
+/* The same. On success @kept, unless NULL, gets the execution, and @index that of the launch in it. */
+WgRun *wg_program_launch_run_keeping (const WgOptions *options, const char *program,
+                                      const char *const *arguments, uint32_t number, gboolean *has_mistakes,
+                                      WgExecution **kept, uint32_t *index, GError **error);

@@ -49,6 +49,8 @@ parse_label (WgPtxParser *self)
   const char *name = wg_ptx_expect_name (self);
   WgPtxOperand label = { .kind = WG_PTX_LABEL, .index = self->instructions->len };
 
+  /* Debug sections name a place in the code by its label, and get its offset in the text. */
+  g_hash_table_insert (self->section_labels, (char *) name, GUINT_TO_POINTER (wg_ptx_offset (self)));
   wg_ptx_expect (self, ":");
   if (wg_ptx_accept (self, ".branchtargets") || wg_ptx_accept (self, ".calltargets")) {
     wg_ptx_parse_targets (self, &label);

@@ -163,7 +163,7 @@ static void
 test_a_bad_value_is_explained_and_nothing_is_written (void)
 {
   static const char *const slips[][2] = {
-    { "--view=timing", "mapping, tiles, memory, why" },
+    { "--view=timing", "mapping, tiles, memory, lanes, why" },
     { "--view=why --frames=2", "no animation" },
     { "--size=10x10", "such as 1920x1080" },
     { "--at=2", "from 0 to 1" },

@@ -1,8 +1,10 @@
 window_sources += files(
   'actions/actions.c',
+  'actions/debug-actions.c',
   'actions/launch-actions.c',
   'actions/play-actions.c',
   'actions/view-actions.c',
+  'debugger.c',
   'document.c',
   'draft.c',
   'edited-file.c',

@@ -5,6 +5,7 @@
 #include "gpu/base/text.h"
 #include "gpu/formats/arguments.h"
 #include "ui/charts/why.h"
+#include "ui/widgets/editor/debug-gutter.h"
 #include "ui/widgets/editor/file-bar.h"
 #include "ui/widgets/editor/ptx-links.h"
 #include "ui/widgets/editor/search-bar.h"
@@ -522,6 +523,13 @@ on_find (GSimpleAction *action, GVariant *parameter, void *data)
   wg_search_bar_open (self->search_bar, GTK_SOURCE_VIEW (is_in_included ? self->included : self->source));
 }
 
+static const char *
+get_file_of (GtkSourceView *view, void *pane)
+{
+  WgSourcePane *self = pane;
+  return view == GTK_SOURCE_VIEW (self->source) ? get_main_file (self) : self->included_file;
+}
+
 void
 wg_source_pane_start_editing (WgSourcePane *self)
 {
@@ -534,6 +542,8 @@ wg_source_pane_start_editing (WgSourcePane *self)
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->source));
   wg_code_view_allow_editing (self->source, "cuda");
   g_signal_connect_object (buffer, "changed", G_CALLBACK (on_text_changed), self, G_CONNECT_SWAPPED);
+  wg_debug_gutter_attach (GTK_SOURCE_VIEW (self->source), wg_panel_get_playback (self), get_file_of, self);
+  wg_debug_gutter_attach (GTK_SOURCE_VIEW (self->included), wg_panel_get_playback (self), get_file_of, self);
   wg_file_bar_attach (self->file_bar, WG_PANEL (self), buffer);
   g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (self)), "realize",
                            G_CALLBACK (on_window_realized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);

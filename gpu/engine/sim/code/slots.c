@@ -134,6 +134,7 @@ wg_decoder_assign_slots (WgDecoder *self)
   for (uint32_t i = 0; i < self->values->len; i++) {
     const WgValue *value = &allocator.values[i];
     uses[i].slot = WG_NO_SLOT;
+    uses[i].is_lasting |= code->layout->keeps_registers;
     if (uses[i].is_lasting && !value->is_input) {
       WgSlot slot = { take_slot (&allocator, value->width), value->width };
       uses[i].slot = slot.slot;

@@ -42,7 +42,8 @@ typedef struct {
   uint32_t shared_shift;
   uint32_t *shared_places; /* by the top bits of a shared address */
   GHashTable *by_variable;
-  GPtrArray *by_address; /* the places that are not shared */
+  GPtrArray *by_address;    /* the places that are not shared */
+  gboolean keeps_registers; /* for a debugger: its code gives each PTX register a slot of its own */
 } WgLayout;
 
 WgLayout *wg_layout_new (WgLaunch *launch);
