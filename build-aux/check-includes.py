@@ -40,6 +40,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/jobs/verdicts",
         "gpu/jobs",
         "gpu/jobs/proposal",
+        "gpu/inspect",
         "gpu/remote",
         "gpu/marking",
         "gpu/programs/runtime",

@@ -31,6 +31,7 @@
     <file compressed="true">h200.09-layouts.json</file>
     <file compressed="true">h200.10-product-sizes.json</file>
     <file compressed="true">h200.11-tiles.json</file>
+    <file compressed="true">h200.12-largest-product.json</file>
     <file compressed="true">h200.13-additions.json</file>
     <file compressed="true">h200.14-indices.json</file>
     <file compressed="true">h200.15-stencil.json</file>

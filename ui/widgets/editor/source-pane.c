@@ -6,6 +6,7 @@
 #include "gpu/base/text.h"
 #include "gpu/formats/arguments.h"
 #include "ui/charts/why.h"
+#include "ui/widgets/editor/debug-gutter.h"
 #include "ui/widgets/editor/file-bar.h"
 #include "ui/widgets/editor/ptx-links.h"
 #include "ui/widgets/editor/search-bar.h"
@@ -716,6 +717,23 @@ on_find (GSimpleAction *action, GVariant *parameter, void *data)
     wg_search_bar_open (self->search_bar, GTK_SOURCE_VIEW (view));
 }
 
+static const char *
+get_file_of (GtkSourceView *view, void *pane)
+{
+  WgSourcePane *self = pane;
+  for (guint i = 0; wg_file_tabs_get_view (self->files, i) != NULL; i++) {
+    if (view == GTK_SOURCE_VIEW (wg_file_tabs_get_view (self->files, i)))
+      return wg_file_tabs_get_name (self->files, i);
+  }
+  return view == GTK_SOURCE_VIEW (self->source) ? get_main_file (self) : self->included_file;
+}
+
+static void
+attach_debugger (WgSourcePane *self, WgCodeView *view)
+{
+  wg_debug_gutter_attach (GTK_SOURCE_VIEW (view), wg_panel_get_playback (self), get_file_of, self);
+}
+
 void
 wg_source_pane_start_editing (WgSourcePane *self, WgProgramSession *program)
 {
@@ -737,6 +755,9 @@ wg_source_pane_start_editing (WgSourcePane *self, WgProgramSession *program)
   g_signal_connect_object (self->files, "notify::unsaved", G_CALLBACK (on_unsaved_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (program, "starting", G_CALLBACK (on_program_starting), self, G_CONNECT_SWAPPED);
+  attach_debugger (self, self->source);
+  attach_debugger (self, self->included);
+  g_signal_connect_object (self->files, "added", G_CALLBACK (attach_debugger), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_widget_get_root (GTK_WIDGET (self)), "realize",
                            G_CALLBACK (on_window_realized), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
