@@ -1,4 +1,4 @@
-/* Holds the variables against what printf gave for them on an H100. See printed/host.cu. */
+/* Holds the variables against what printf gave for them on an H200. See printed/host.cu. */
 #include "gpu/inspect/readout.h"
 #include "tests/support/support.h"
 
