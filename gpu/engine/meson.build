@@ -71,6 +71,7 @@ gpu_sources += files(
   'sim/code/decoder.c',
   'sim/code/families.c',
   'sim/code/index-bounds.c',
+  'sim/code/lower-barrier-objects.c',
   'sim/code/lower-matrices.c',
   'sim/code/lower-memory.c',
   'sim/code/lower-textures.c',

@@ -499,6 +499,13 @@ wg_demand_init_sampled (WgDemand *self, WgLaunch *launch, uint32_t blocks_per_sm
         _ ("The kernel allocates memory or launches others, whose time the estimate does not know."));
     return FALSE;
   }
+  for (guint i = 0; i < code->ops->len; i++) {
+    if (g_array_index (code->ops, WgOp, i).kind != WG_OP_BULK_COPY)
+      continue;
+    g_set_error_literal (error, WG_ERROR, WG_ERROR_UNSUPPORTED,
+                         _ ("The kernel makes bulk copies, whose time the estimate does not know."));
+    return FALSE;
+  }
   g_autoptr (WgLoops) loops = wg_loops_new (code);
   g_autoptr (WgSchedule) schedule = wg_schedule_new (loops, hardware);
   *self = (WgDemand){ launch,

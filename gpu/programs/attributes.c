@@ -34,6 +34,7 @@ wg_profile_get_attribute (const WgDevice *device, enum cudaDeviceAttr attribute)
   uint32_t capability = device->compute_capability;
   uint32_t bus_bits = has_hbm ? HBM_BUS_BITS : GDDR_BUS_BITS;
   double n_lanes = count_sm_lanes (device->compute_capability) * device->n_sms;
+  uint64_t layer_side = capability >= 60 ? 32768 : 16384;
   const uint64_t values[cudaDevAttrMax] = {
     [cudaDevAttrMaxThreadsPerBlock] = device->max_block_threads,
     [cudaDevAttrMaxBlockDimX] = device->max_block.x,
@@ -72,6 +73,23 @@ wg_profile_get_attribute (const WgDevice *device, enum cudaDeviceAttr attribute)
     [cudaDevAttrMaxTexture3DWidth] = capability >= 60 ? 16384 : 4096,
     [cudaDevAttrMaxTexture3DHeight] = capability >= 60 ? 16384 : 4096,
     [cudaDevAttrMaxTexture3DDepth] = capability >= 60 ? 16384 : 4096,
+    [cudaDevAttrMaxTexture1DLinearWidth] = capability >= 60 ? 1 << 28 : 1 << 27,
+    [cudaDevAttrMaxTexture2DLinearWidth] = capability >= 60 ? 131072 : 65000,
+    [cudaDevAttrMaxTexture2DLinearHeight] = 65000,
+    [cudaDevAttrMaxTexture2DLinearPitch] = capability >= 60 ? 2097120 : 1048544,
+    [cudaDevAttrMaxTexture2DGatherWidth] = layer_side,
+    [cudaDevAttrMaxTexture2DGatherHeight] = layer_side,
+    [cudaDevAttrMaxTexture1DLayeredWidth] = layer_side,
+    [cudaDevAttrMaxTexture1DLayeredLayers] = 2048,
+    [cudaDevAttrMaxTexture2DLayeredWidth] = layer_side,
+    [cudaDevAttrMaxTexture2DLayeredHeight] = layer_side,
+    [cudaDevAttrMaxTexture2DLayeredLayers] = 2048,
+    [cudaDevAttrMaxSurface1DWidth] = layer_side,
+    [cudaDevAttrMaxSurface2DWidth] = capability >= 60 ? 131072 : 65536,
+    [cudaDevAttrMaxSurface2DHeight] = 65536,
+    [cudaDevAttrMaxSurface3DWidth] = capability >= 60 ? 16384 : 4096,
+    [cudaDevAttrMaxSurface3DHeight] = capability >= 60 ? 16384 : 4096,
+    [cudaDevAttrMaxSurface3DDepth] = capability >= 60 ? 16384 : 4096,
     [cudaDevAttrMaxPersistingL2CacheSize] = capability >= 80 ? device->l2_bytes / 8 * 5 : 0,
     [cudaDevAttrSingleToDoublePrecisionPerfRatio] = compare_precisions (device),
     [cudaDevAttrAsyncEngineCount] = has_hbm ? 3 : 2,

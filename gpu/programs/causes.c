@@ -88,6 +88,10 @@ explain_pointer (WgServer *self, const WgLaunch *launch, uint64_t address)
   if (name == NULL)
     return g_strdup_printf (
         _ ("%s uses a host address; a kernel needs memory from cudaMalloc or cudaMallocManaged"), kernel);
+  if (strstr (name, "__vptr") != NULL)
+    return g_strdup_printf (
+        _ ("%s calls a virtual function of an object that the host has made; make the object in a kernel, with new"),
+        kernel);
   if (strpbrk (name, ".[*") != NULL)
     return g_strdup_printf (
         _ ("%s is given a host pointer in “%s”; what such a pointer leads to needs device memory of its own, and the pointer has to be set to that"),

@@ -95,6 +95,9 @@ preload_runtime (GSubprocessLauncher *launcher, const WgBuild *build)
   g_subprocess_launcher_take_fd (launcher, open (path, O_RDONLY | O_CLOEXEC), WG_RUNTIME_FD);
   g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", preloaded, TRUE);
   g_subprocess_launcher_setenv (launcher, "LD_LIBRARY_PATH", folders, TRUE);
+  /* A program with AddressSanitizer would insist that its library comes first. */
+  g_autofree char *options = g_strjoin (":", "verify_asan_link_order=0", g_getenv ("ASAN_OPTIONS"), NULL);
+  g_subprocess_launcher_setenv (launcher, "ASAN_OPTIONS", options, TRUE);
   g_subprocess_launcher_setenv (launcher, WG_STARTED_BY_WARPGLASS,
                                 build->registers_memory ? WG_REGISTERS_MEMORY : "", TRUE);
 }
@@ -292,12 +295,25 @@ finish (const Child *self)
   wg_server_finish (self->server, !is_ended_by_us && !g_subprocess_get_if_signaled (self->process));
 }
 
-/* A program that only asks about the device has no times to mistake. CMake reads all that such a one prints. */
+/* A program that only asks about the device has no times to mistake. CMake reads all that such a one prints.
+ */
 static gboolean
 has_given_work (const WgExecution *execution)
 {
   for (guint i = 0; i < execution->calls->len; i++) {
     if (!g_str_has_prefix (g_array_index (execution->calls, WgRuntimeCall, i).name, "cudaGetDevice"))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+is_partly_checked (const WgExecution *execution)
+{
+  for (guint i = 0; i < execution->launches->len; i++) {
+    const WgLaunchGroup *group = execution->launches->pdata[i];
+    if (group->has_run && group->report->engine == WG_ENGINE_SIMULATOR && !group->report->complete &&
+        !wg_report_has_errors (group->report))
       return TRUE;
   }
   return FALSE;
@@ -316,6 +332,11 @@ add_notes (const WgServer *server, gboolean output_was_cut)
         notes,
         g_strdup (_ (
             "What a kernel printed was lost, as the program never waited for it. Call cudaDeviceSynchronize after the launch.")));
+  if (is_partly_checked (server->execution))
+    g_ptr_array_add (
+        notes,
+        g_strdup (
+            _ ("Partly checked: in some blocks only bounds were checked, so races may have been missed.")));
   if (!has_given_work (server->execution))
     return;
   if (server->execution->host->engine == WG_ENGINE_SIMULATOR)

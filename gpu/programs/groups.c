@@ -95,6 +95,9 @@ format_call (const WgLaunch *launch)
     if (type->kind != WG_TYPE_NUMBER)
       continue;
     const WgField *field = &g_array_index (type->fields, WgField, 0);
+    if (launch->textures != NULL &&
+        wg_textures_find (launch->textures, read_field (launch, i, field)) != NULL)
+      continue;
     g_autofree char *value = wg_element_format_exactly (field->element, read_field (launch, i, field));
     g_string_append_printf (text, "%s%s=%s", n_shown++ == 0 ? "(" : ", ", launch->parameters[i].name, value);
   }

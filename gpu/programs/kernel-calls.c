@@ -159,6 +159,7 @@ wg_server_describe_kernel (WgServer *self, WgQuestion *question)
   facts[WG_KERNEL_MOST_DYNAMIC_BYTES] = found->most_dynamic_bytes;
   facts[WG_KERNEL_CARVEOUT] = (uint64_t) found->carveout;
   facts[WG_KERNEL_ARCHITECTURE] = kernel->architecture;
+  facts[WG_KERNEL_TARGET] = wg_build_find_target (self->build, question->bytes);
   return cudaSuccess;
 }
 

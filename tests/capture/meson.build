@@ -3,7 +3,7 @@ has_nvcc = find_program('nvcc', cuda_root / 'bin' / 'nvcc', required: false).fou
 test_program_bar = executable('test-program-bar', 'test-program-bar.c', dependencies: driver_dep)
 test_folder = executable('test-folder', 'test-folder.c', dependencies: typist_dep)
 
-foreach name : ['building', 'exec', 'programs', 'streams', 'verdicts']
+foreach name : ['building', 'exec', 'programs', 'projects', 'streams', 'verdicts']
   program = executable(
     'test-' + name,
     'test-@0@.c'.format(name),

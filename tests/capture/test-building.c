@@ -1,4 +1,5 @@
 /* What `warpglass build` and `exec` make of builds that are stale, foreign, or use what is missing. */
+#include "gpu/programs/building/project-build.h"
 #include "tests/support/support.h"
 
 #define PROGRAM                                                                                              \
@@ -75,6 +76,47 @@ test_a_missing_library_is_refused_before_the_start (void)
   g_assert_cmpint (command.status, ==, 2);
 }
 
+/* CUB chooses its kernels by the first number. Old labs ask for an old dialect too. */
+static void
+test_a_kernel_tells_what_it_was_compiled_for (void)
+{
+  g_free (wg_test_write ("old.cu",
+                         "#include <cooperative_groups.h>\n#include <cstdio>\n__global__ void idle() {}\n"
+                         "int main() { cudaFuncAttributes facts; cudaFuncGetAttributes(&facts, idle);\n"
+                         "  printf(\"%d\\n\", facts.ptxVersion); }\n",
+                         -1));
+  g_auto (WgTestCommand) command = run_script (
+      "\"$W\" build --device h100 -- nvcc -arch=sm_80 --std=c++11 old.cu -o old; \"$W\" exec --engine sim ./old");
+  g_assert_cmpstr (command.output, ==, "80\n");
+}
+
+static void
+keep_line (const char *line, void *log)
+{
+  g_string_append_printf (log, "%s\n", line);
+}
+
+static void
+test_a_folders_build_does_not_run_its_program (void)
+{
+  g_autofree char *folder = wg_test_scratch_path ("lab");
+  g_autofree char *program = wg_test_find_program ();
+  g_mkdir_with_parents (folder, 0700);
+  g_free (wg_test_write ("lab/mark.cu", PROGRAM, -1));
+  g_free (wg_test_write (
+      "lab/Makefile",
+      "test: mark\n\t./mark too far\n\tabsent-profiler ./mark\nmark: mark.cu\n\tsleep 1; nvcc mark.cu -o mark\n",
+      -1));
+  g_setenv ("WARPGLASS_LAUNCHER", program, TRUE);
+
+  g_autoptr (WgProject) project = wg_project_new (folder);
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_auto (GStrv) programs = wg_project_build (project, 90, keep_line, log, NULL, NULL);
+  g_assert_nonnull (programs);
+  wg_assert_contains (log->str, "absent-profiler");
+  g_assert_null (strstr (log->str, "out-of-bounds"));
+}
+
 static void
 test_the_status_is_the_commands (void)
 {
@@ -89,6 +131,8 @@ main (int argc, char **argv)
   g_test_add_func ("/building/checked", test_a_built_program_is_checked);
   g_test_add_func ("/building/foreign", test_a_foreign_build_is_told_how_to_rebuild);
   g_test_add_func ("/building/missing-library", test_a_missing_library_is_refused_before_the_start);
+  g_test_add_func ("/building/compiled-for", test_a_kernel_tells_what_it_was_compiled_for);
+  g_test_add_func ("/building/folder", test_a_folders_build_does_not_run_its_program);
   g_test_add_func ("/building/status", test_the_status_is_the_commands);
   return g_test_run ();
 }

@@ -61,7 +61,10 @@ set_link_error (const Linker *linker, Link *link, GError **error)
 static GBytes *
 link_cubin (const Linker *linker, const WgAssembly *assembly, GError **error)
 {
-  g_autofree char *architecture = g_strdup_printf ("-arch=sm_%u", assembly->architecture);
+  gboolean is_specific =
+      g_regex_match_simple ("^\\.target sm_\\d+a", assembly->text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+  g_autofree char *architecture =
+      g_strdup_printf ("-arch=sm_%u%s", assembly->architecture, is_specific ? "a" : "");
   g_autofree char *registers = g_strdup_printf ("-maxrregcount=%u", assembly->max_registers);
   const char *options[] = { architecture, registers, "-O0", "-g" };
   Link *link = NULL;

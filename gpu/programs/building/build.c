@@ -201,6 +201,7 @@ wg_build_new (const WgBuildInputs *inputs, const WgDevice *device, GCancellable 
   g_autoptr (WgBuild) self = g_new0 (WgBuild, 1);
   g_autofree char *nvcc = wg_tool_find_nvcc (error);
   self->fingerprints = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+  self->targets = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   self->code.architecture = wg_nvrtc_nearest_architecture (device->compute_capability);
   self->runtime_folder = nvcc == NULL ? NULL : wg_runtime_folder_get (nvcc, cancellable, error);
   if (self->runtime_folder == NULL)
@@ -244,6 +245,17 @@ wg_build_find_symbol (const WgBuild *self, const char *runtime_name)
   return NULL;
 }
 
+uint32_t
+wg_build_find_target (const WgBuild *self, const char *runtime_name)
+{
+  uint64_t fingerprint = g_ascii_strtoull (runtime_name, NULL, 10);
+  for (guint unit = 0; unit < self->targets->len; unit++) {
+    if (fingerprint == 0 || g_array_index (self->fingerprints, uint64_t, unit) == fingerprint)
+      return g_array_index (self->targets, uint32_t, unit);
+  }
+  return self->code.architecture;
+}
+
 void
 wg_build_free (WgBuild *self)
 {
@@ -252,6 +264,7 @@ wg_build_free (WgBuild *self)
   g_free (self->warnings);
   g_free (self->code.log);
   g_array_unref (self->fingerprints);
+  g_array_unref (self->targets);
   g_clear_pointer (&self->marked, g_hash_table_unref);
   g_clear_pointer (&self->code.cubin, g_bytes_unref);
   g_clear_pointer (&self->code.dwarf, wg_dwarf_free);

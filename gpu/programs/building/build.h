@@ -9,6 +9,7 @@ typedef struct {
   char *warnings;
   WgDeviceCode code;
   GArray *fingerprints;      /* of uint64_t: one for each file of device code, by its number */
+  GArray *targets;           /* of uint32_t, likewise: the architecture that it was compiled for */
   GHashTable *marked;        /* as in WgLinkedPtx */
   gboolean registers_memory; /* it may call cudaHostRegister */
 } WgBuild;
@@ -32,6 +33,8 @@ void wg_build_free (WgBuild *self);
 /* The module's name for a kernel or a variable, which the runtime calls "FINGERPRINT:NAME". NULL if its file
  * was compiled without us. */
 char *wg_build_find_symbol (const WgBuild *self, const char *runtime_name);
+/* The architecture that its file was compiled for, by which CUB chooses its kernels. */
+uint32_t wg_build_find_target (const WgBuild *self, const char *runtime_name);
 /* Where the program is to look for its libraries: a value for LD_LIBRARY_PATH. */
 char *wg_build_list_library_folders (const WgBuild *self);
 

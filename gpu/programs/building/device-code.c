@@ -86,6 +86,9 @@ wg_build_link_device_code (WgBuild *self, const GArray *codes, GPtrArray *source
   for (guint i = 0; i < codes->len; i++) {
     const WgObjectCode *code = &g_array_index (codes, WgObjectCode, i);
     gboolean has_code = wg_ptx_has_code (code->ptx.text);
+    g_autofree char *digits = wg_text_find_match (code->ptx.text, "\\.target sm_(\\d+)");
+    uint32_t target = digits == NULL ? 0 : (uint32_t) g_ascii_strtoull (digits, NULL, 10);
+    g_array_insert_val (self->targets, units->len, target);
     g_array_insert_val (self->fingerprints, units->len, code->fingerprint);
     g_array_append_vals (units, &code->ptx, has_code ? 1 : 0);
     max_registers = MAX (max_registers, code->max_registers);

@@ -8,6 +8,7 @@
 #include "gpu/programs/building/child.h"
 #include "gpu/programs/building/runtime-folder.h"
 #include "gpu/programs/building/wrappers.h"
+#include "gpu/programs/runtime/protocol.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -159,6 +160,29 @@ take_stamps (const Building *self)
   return g_string_free (stamps, FALSE);
 }
 
+static gboolean
+needs_our_runtime (const char *path)
+{
+  g_autoptr (WgBinary) binary = wg_binary_open (path);
+  size_t bytes = 0;
+  const char *names = binary == NULL ? NULL : wg_binary_find_section (binary, ".dynstr", &bytes);
+  return names != NULL && memmem (names, bytes, WG_RUNTIME_LIBRARY, strlen (WG_RUNTIME_LIBRARY)) != NULL;
+}
+
+typedef struct {
+  int64_t since_s;
+  gboolean is_found;
+} Search;
+
+static void
+look_for_new_program (const char *path, void *search)
+{
+  Search *self = search;
+  GStatBuf status = { 0 };
+  self->is_found |= is_executable (path) && g_stat (path, &status) == 0 && status.st_mtime > self->since_s &&
+                    needs_our_runtime (path);
+}
+
 /* Make would keep objects that were compiled without us. And few Makefiles know which objects a header or a
  * changed flag belongs to. So all is made anew, unless only compiled sources have changed since our last
  * build. */
@@ -168,7 +192,17 @@ run_make (Building *self, GError **error)
   g_autofree char *earlier = wg_folder_read (self->own_folder, STAMPS_NAME, NULL);
   g_autofree char *before = take_stamps (self);
   gboolean is_ours = g_strcmp0 (earlier, before) == 0;
-  gboolean is_built = run_command (self, (const char *[]){ "make", is_ours ? NULL : "-B", NULL }, error);
+  Search search = { g_get_real_time () / G_USEC_PER_SEC };
+  g_autoptr (GError) failure = NULL;
+  self->environment = g_environ_setenv (self->environment, WG_ONLY_BUILDS, "1", TRUE);
+  gboolean is_built = run_command (self, (const char *[]){ "make", is_ours ? NULL : "-B", NULL }, &failure);
+
+  /* A default target may go on to run the program, to profile it, or to compare what it prints. */
+  if (g_error_matches (failure, WG_ERROR, WG_ERROR_COMPILE) && self->n_errors == 0)
+    wg_folder_walk (self->project->folder, TRUE, look_for_new_program, &search);
+  is_built |= search.is_found;
+  if (!is_built)
+    g_propagate_error (error, g_steal_pointer (&failure));
 
   g_autofree char *after = is_built || is_ours ? take_stamps (self) : g_strdup ("unknown");
   wg_folder_write (self->own_folder, STAMPS_NAME, after, NULL);
@@ -197,15 +231,6 @@ static int
 compare_paths (const void *a, const void *b)
 {
   return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
-static gboolean
-needs_our_runtime (const char *path)
-{
-  g_autoptr (WgBinary) binary = wg_binary_open (path);
-  size_t bytes = 0;
-  const char *names = binary == NULL ? NULL : wg_binary_find_section (binary, ".dynstr", &bytes);
-  return names != NULL && memmem (names, bytes, WG_RUNTIME_LIBRARY, strlen (WG_RUNTIME_LIBRARY)) != NULL;
 }
 
 /* Those that use CUDA. If none does so itself, it may be through a library, so all are listed. */

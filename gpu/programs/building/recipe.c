@@ -177,7 +177,8 @@ static int
 compile_and_link (Recipe *self, const WgToolPlace *place, gboolean is_relocatable, GError **error)
 {
   g_autoptr (GPtrArray) link = begin_command (self, is_relocatable);
-  wg_words_add (link, "-cudart=shared", "-Lruntime", "-o", "program", is_relocatable ? NULL : "-nodlink", NULL);
+  wg_words_add (link, "-cudart=shared", "-Lruntime", "-o", "program", is_relocatable ? NULL : "-nodlink",
+                NULL);
   g_string_truncate (self->log, 0);
   for (guint i = 0; i < self->n_compiled; i++) {
     int status = compile (self, place, i, is_relocatable, error);
@@ -226,6 +227,10 @@ explain_failure (const Recipe *self, GError **error)
         error, WG_ERROR_COMPILE, name, 0,
         _ ("The program needs %s, which it does not define. Name all its source files and libraries, as in “warpglass exec main.cu more.cpp -l z”."),
         reason);
+  else if (strstr (text, "texture is not a template") != NULL)
+    wg_set_error_at (
+        error, WG_ERROR_UNSUPPORTED, name, 0,
+        _ ("The program uses texture references, as in “texture<float, 2> image”, which CUDA 12 removed. Make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to the kernel."));
   else if (strstr (text, ": error: ") != NULL)
     g_set_error_literal (error, WG_ERROR, WG_ERROR_COMPILE, text);
   else

@@ -19,6 +19,7 @@ typedef enum {
   ROLE_RELOCATABLE,
   ROLE_AFTER_COMPILING, /* it links or archives the objects */
   ROLE_NO_OBJECT,       /* it asks for something else, such as PTX or a version */
+  ROLE_STANDARD,
   ROLE_DEBUG,
   ROLE_REGISTERS,
   ROLE_KEEP,
@@ -44,6 +45,7 @@ static const Option options[] = {
   { " -run-args --run-args ", TRUE, ROLE_AFTER_COMPILING },
   { " -ptx --ptx -cubin --cubin -fatbin --fatbin -cuda --cuda -E --preprocess -M --generate-dependencies -MM "
     "--generate-nonsystem-dependencies -dryrun --dryrun -optix-ir --optix-ir -ltoir --ltoir ", FALSE, ROLE_NO_OBJECT },
+  { " -std --std ", TRUE, ROLE_STANDARD },
   { " -G --device-debug ", FALSE, ROLE_DEBUG },
   { " -maxrregcount --maxrregcount ", TRUE, ROLE_REGISTERS },
   { " -keep --keep -save-temps --save-temps ", FALSE, ROLE_KEEP },
@@ -124,6 +126,7 @@ choose_list (const Command *self, Role role)
   case ROLE_DROPPED:
   case ROLE_ARCHITECTURE:
   case ROLE_LANGUAGE:
+  case ROLE_STANDARD:
     return NULL;
   default:
     return self->rest;
@@ -167,7 +170,7 @@ read_command (Command *self, const char *const *words)
       words += read_option (self, words);
       continue;
     }
-    /* The value of an option that the table lacks, as in "-std c++17", names no file. */
+    /* The value of an option that the table lacks, as in "-t 4", names no file. */
     gboolean is_value = follows_option && !g_file_test (*words, G_FILE_TEST_EXISTS);
     if (!is_value)
       g_array_append_val (inputs, self->rest->len);
@@ -179,13 +182,19 @@ read_command (Command *self, const char *const *words)
     if (is_cuda (self, self->rest->pdata[g_array_index (inputs, guint, i)]))
       g_array_append_val (self->sources, g_array_index (inputs, guint, i));
   }
+  /* CUDA 13's own libraries, cooperative groups among them, need C++17. */
+  const char *standard = self->values[ROLE_STANDARD];
+  if (standard != NULL)
+    wg_words_add (self->common, "-std",
+                  g_regex_match_simple ("\\+(03|11|14)$", standard, 0, 0) ? "c++17" : standard, NULL);
   self->has_other_inputs = self->sources->len < inputs->len;
   uint32_t architecture =
       self->architecture != 0 ? self->architecture : wg_nvrtc_nearest_architecture (self->capability);
   if (self->names_architecture)
-    g_ptr_array_add (self->common,
-                     self->is_specific ? g_strdup_printf ("-gencode=arch=compute_%ua,code=sm_%ua", architecture, architecture)
-                                                     : g_strdup_printf ("-arch=sm_%u", architecture));
+    g_ptr_array_add (self->common, self->is_specific
+                                       ? g_strdup_printf ("-gencode=arch=compute_%ua,code=sm_%ua",
+                                                          architecture, architecture)
+                                       : g_strdup_printf ("-arch=sm_%u", architecture));
 }
 
 static gboolean

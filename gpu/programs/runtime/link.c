@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #define FAILURE_STATUS 2
@@ -101,6 +102,11 @@ start_warpglass (int argc, char **argv)
   dladdr (&wg_shared_head, &runtime);
   snprintf (warpglass, sizeof warpglass, "%.*s/" WG_LINK_TO_WARPGLASS,
             (int) (strrchr (runtime.dli_fname, '/') - runtime.dli_fname), runtime.dli_fname);
+
+  if (getenv (WG_ONLY_BUILDS) != NULL)
+    _exit (0);
+  /* Under -pg a timer runs already, and would outlast its handler. */
+  setitimer (ITIMER_PROF, &(struct itimerval){ 0 }, NULL);
 
   char **command = wg_resize (NULL, (size_t) (argc + 4) * sizeof *command);
   memcpy (command, (char *[]){ "warpglass", "exec", program, "--" }, 4 * sizeof *command);

@@ -24,6 +24,7 @@
 #define WG_HOOK_FOLDER "WARPGLASS_BUILD_RUNTIME"
 #define WG_HOOK_NVCC "--in-place-of-nvcc"
 #define WG_HOOK_LINKER "--in-place-of-ld"
+#define WG_ONLY_BUILDS "WARPGLASS_BUILD_ONLY" /* a program that the build starts is to end at once */
 #define WG_HOOK_PASS "WARPGLASS_BUILD_PASS"
 
 #define WG_SOCKET_FD 3
@@ -192,6 +193,7 @@ typedef enum {
   WG_KERNEL_MOST_DYNAMIC_BYTES,
   WG_KERNEL_CARVEOUT,
   WG_KERNEL_ARCHITECTURE,
+  WG_KERNEL_TARGET, /* of its PTX */
 } WgKernelFacts;
 
 typedef enum {
@@ -279,7 +281,7 @@ typedef struct {
   int64_t status;       /* a cudaError_t */
   uint32_t is_interim;  /* the runtime sends back a uint32_t: whether every errand succeeded */
   uint32_t wants_clock; /* Warpglass is to be told of the next reading of a clock */
-  uint64_t numbers[8];
+  uint64_t numbers[WG_KERNEL_TARGET + 1];
   uint64_t n_errands;
   uint64_t n_bytes;
   uint64_t n_printed;

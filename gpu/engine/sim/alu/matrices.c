@@ -1,4 +1,4 @@
-/* Multiplies tiles as an H100's tensor cores do, and moves them between lanes. */
+/* Multiplies tiles as an H200's tensor cores do, and moves them between lanes. */
 #include "gpu/engine/sim/alu/matrices.h"
 
 #include "gpu/engine/sim/alu/real.h"

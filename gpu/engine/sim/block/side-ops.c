@@ -1,6 +1,9 @@
 /* The ops that neither compute, nor reach memory, nor end a segment. Most are there for the checks. */
 #include "gpu/engine/checks/bounds.h"
+#include "gpu/engine/sim/block/locate.h"
 #include "gpu/engine/sim/block/values.h"
+
+#define BULK_WORDS 4
 
 static void
 read_state (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
@@ -28,6 +31,46 @@ check_divisor (WgBlock *block, const WgWarp *self, const WgOp *op, uint32_t lane
                               wg_lanes_count (zeros));
 }
 
+/* The thread copies piece by piece through the scratch slots, by ordinary accesses that the checks see. */
+static void
+copy_in_bulk (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane)
+{
+  WgOp load = { .kind = WG_OP_LOAD,
+                .variant = WG_ACCESS_LOAD,
+                .n_results = BULK_WORDS,
+                .n_operands = BULK_WORDS + 1,
+                .line = op->line,
+                .parts = BULK_WORDS,
+                .part_bytes = 4,
+                .banned_spaces = WG_HEAP_BIT,
+                .pattern_index = op->pattern_index,
+                .type = WG_PTX_B32,
+                .instruction = op->instruction };
+  WgOp store = load;
+  store.kind = WG_OP_STORE;
+  store.variant = WG_ACCESS_STORE;
+  store.n_results = 0;
+  for (uint32_t i = 0; i <= BULK_WORDS; i++) {
+    uint32_t in_store = (i + 1) % (BULK_WORDS + 1);
+    load.call.slots[i] = store.call.slots[in_store] = block->code->scratch + i * wg_width_bytes (WG_WIDTH_64);
+    load.widths[i] = store.widths[in_store] = i < BULK_WORDS ? WG_WIDTH_32 : WG_WIDTH_64;
+  }
+
+  uint64_t to = wg_op_make_address (op, wg_warp_get (self, op, 0, lane));
+  uint64_t from = wg_warp_get (self, op, 1, lane) + wg_warp_get (self, op, 2, lane);
+  uint64_t bytes = MIN (wg_warp_get (self, op, 3, lane), block->layout->shared_bytes + WG_MAX_ACCESS_BYTES);
+  for (uint64_t done = 0; done < bytes && block->state == WG_BLOCK_RUNNING; done += WG_MAX_ACCESS_BYTES) {
+    for (uint32_t i = 0; block->values != NULL && i < BULK_WORDS; i++)
+      *wg_values_lanes (block->values, self, load.call.slots[i]) = 0;
+    wg_warp_set (self, &load, BULK_WORDS, lane, from + done);
+    wg_warp_access (block, self, &load, 1U << lane);
+    wg_warp_set (self, &store, 0, lane, to + done);
+    wg_warp_access (block, self, &store, 1U << lane);
+  }
+  for (uint32_t i = 0; block->values != NULL && i < BULK_WORDS; i++)
+    *wg_values_lanes (block->values, self, load.call.slots[i]) = 0;
+}
+
 void
 wg_warp_run_side_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {
@@ -35,6 +78,9 @@ wg_warp_run_side_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane
     read_state (block, self, op, lanes);
   else if (op->kind == WG_OP_TEXTURE)
     wg_warp_use_texture (block, self, op, lanes);
+  else if (op->kind == WG_OP_BULK_COPY)
+    WG_FOR_EACH_LANE (lane, lanes)
+      copy_in_bulk (block, self, op, lane);
   else if (op->kind == WG_OP_DIVISOR && block->checks != NULL)
     check_divisor (block, self, op, lanes);
   else if (op->kind == WG_OP_FENCE && block->checks != NULL)

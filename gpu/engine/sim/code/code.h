@@ -28,6 +28,7 @@ typedef enum {
   WG_OP_ACTIVE_MASK,   /* lanes; */
   WG_OP_CLOCK,         /* ticks; */
   WG_OP_TEXTURE,       /* values; handle, layer if it has one, coordinates, values to store */
+  WG_OP_BULK_COPY,     /* ; destination, source, the source's offset, bytes */
   /* These are only for the checks. */
   WG_OP_DIVISOR, /* ; what the next op divides by */
   WG_OP_FENCE,

@@ -68,6 +68,13 @@ void wg_decoder_lower_copy (WgDecoder *self);
 void wg_decoder_lower_conversion (WgDecoder *self);
 void wg_decoder_lower_space_test (WgDecoder *self);
 
+/* Makes @address the op's next source, and sets its offset. */
+void wg_decoder_add_address (WgDecoder *self, WgOp *op, const WgPtxOperand *address, WgSpace space);
+
+/* lower-barrier-objects.c */
+void wg_decoder_lower_barrier_object (WgDecoder *self);
+void wg_decoder_lower_watched_copy (WgDecoder *self);
+
 /* lower-matrices.c */
 void wg_decoder_lower_wmma (WgDecoder *self);
 void wg_decoder_lower_product (WgDecoder *self);

@@ -68,8 +68,8 @@ begin_access (WgDecoder *self, WgOpKind kind, WgAccessKind access)
   return op;
 }
 
-static void
-add_address (WgDecoder *self, WgOp *op, const WgPtxOperand *address, WgSpace space)
+void
+wg_decoder_add_address (WgDecoder *self, WgOp *op, const WgPtxOperand *address, WgSpace space)
 {
   if (address->kind != WG_PTX_ADDRESS) {
     self->refused = TRUE;
@@ -124,7 +124,8 @@ wg_decoder_lower_load (WgDecoder *self)
   op.is_poll = has (self, "volatile") || op.variant == WG_ACCESS_ORDERED_LOAD;
   for (uint32_t part = 0; part < op.parts; part++)
     wg_decoder_add_result (self, &op, wg_decoder_result (self, wg_decoder_part (self, 0, part), op.type));
-  add_address (self, &op, wg_decoder_operand (self, 1), wg_ptx_instruction_space (self->instruction));
+  wg_decoder_add_address (self, &op, wg_decoder_operand (self, 1),
+                          wg_ptx_instruction_space (self->instruction));
   wg_decoder_emit (self, op);
 }
 
@@ -133,7 +134,8 @@ void
 wg_decoder_lower_store (WgDecoder *self)
 {
   WgOp op = begin_access (self, WG_OP_STORE, is_ordered (self) ? WG_ACCESS_ORDERED_STORE : WG_ACCESS_STORE);
-  add_address (self, &op, wg_decoder_operand (self, 0), wg_ptx_instruction_space (self->instruction));
+  wg_decoder_add_address (self, &op, wg_decoder_operand (self, 0),
+                          wg_ptx_instruction_space (self->instruction));
   for (uint32_t part = 0; part < op.parts; part++)
     wg_decoder_add_source (self, &op, wg_decoder_source (self, wg_decoder_part (self, 1, part), op.type));
   wg_decoder_emit (self, op);
@@ -157,7 +159,8 @@ wg_decoder_lower_atomic (WgDecoder *self)
     wg_decoder_add_result (self, &op,
                            address == 0 ? wg_decoder_new_value (self, wg_width_of (op.type))
                                         : wg_decoder_result (self, wg_decoder_part (self, 0, part), op.type));
-    add_address (self, &op, wg_decoder_operand (self, address), wg_ptx_instruction_space (self->instruction));
+    wg_decoder_add_address (self, &op, wg_decoder_operand (self, address),
+                            wg_ptx_instruction_space (self->instruction));
     op.offset += (uint64_t) part * op.part_bytes;
     uint32_t operand = wg_decoder_source (self, wg_decoder_part (self, address + 1, part), op.type);
     wg_decoder_add_source (self, &op, operand);
@@ -183,7 +186,7 @@ emit_copy (WgDecoder *self, WgPtxType type, uint32_t parts, uint32_t offset, gbo
   store.variant = WG_ACCESS_STORE;
   store.is_async = self->code->has_async_copies = TRUE;
 
-  add_address (self, &store, wg_decoder_operand (self, 0), WG_SPACE_SHARED);
+  wg_decoder_add_address (self, &store, wg_decoder_operand (self, 0), WG_SPACE_SHARED);
   for (uint32_t part = 0; part < parts; part++) {
     wg_decoder_add_result (self, &load,
                            zeros ? wg_decoder_constant (self, WG_WIDTH_32, 0)
@@ -191,7 +194,7 @@ emit_copy (WgDecoder *self, WgPtxType type, uint32_t parts, uint32_t offset, gbo
     wg_decoder_add_source (self, &store, load.call.slots[part]);
   }
   if (!zeros) {
-    add_address (self, &load, wg_decoder_operand (self, 1), WG_SPACE_GLOBAL);
+    wg_decoder_add_address (self, &load, wg_decoder_operand (self, 1), WG_SPACE_GLOBAL);
     load.offset += offset;
     wg_decoder_emit (self, load);
   }
@@ -205,7 +208,7 @@ void
 wg_decoder_lower_copy (WgDecoder *self)
 {
   if (has (self, "bulk") || has (self, "mbarrier")) {
-    self->refused = TRUE;
+    wg_decoder_lower_watched_copy (self);
     return;
   }
   if (has (self, "commit_group") || has (self, "wait_group") || has (self, "wait_all")) {

@@ -355,7 +355,7 @@ lower_active_mask (WgDecoder *self)
 static void
 lower_fence (WgDecoder *self)
 {
-  if (has (self, "proxy"))
+  if (has (self, "proxy") || has (self, "mbarrier_init"))
     return;
 
   WgOp op = wg_decoder_begin (self, WG_OP_FENCE);
@@ -382,6 +382,7 @@ static const Lowering lowerings[] = {
   { "atom", wg_decoder_lower_atomic },
   { "red", wg_decoder_lower_atomic },
   { "cp", wg_decoder_lower_copy },
+  { "mbarrier", wg_decoder_lower_barrier_object },
   { "cvta", wg_decoder_lower_conversion },
   { "isspacep", wg_decoder_lower_space_test },
   { "wmma", wg_decoder_lower_wmma },

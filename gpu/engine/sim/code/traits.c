@@ -307,6 +307,14 @@ describe_access (const WgAnalysis *self, WgOp *op, GHashTable *histories)
   follow_lock (self, op, history);
 }
 
+/* What those are for is known from the start. */
+static gboolean
+is_on_barrier_object (const WgOp *op)
+{
+  return g_str_equal (op->instruction->opcode, "mbarrier") ||
+         (op->kind == WG_OP_ATOMIC && g_str_equal (op->instruction->opcode, "cp"));
+}
+
 void
 wg_decoder_find_traits (WgDecoder *self)
 {
@@ -315,6 +323,6 @@ wg_decoder_find_traits (WgDecoder *self)
 
   g_autoptr (GHashTable) histories = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   for (WgOp *op = analysis.ops; op < analysis.ops + analysis.n_ops; op++)
-    if (wg_op_is_access (op))
+    if (wg_op_is_access (op) && !is_on_barrier_object (op))
       describe_access (&analysis, op, histories);
 }

@@ -202,7 +202,7 @@ cudaFuncGetAttributes (struct cudaFuncAttributes *attributes, const void *kernel
     .maxThreadsPerBlock = (int) facts[WG_KERNEL_MOST_THREADS],
     .maxDynamicSharedSizeBytes = (int) facts[WG_KERNEL_MOST_DYNAMIC_BYTES],
     .preferredShmemCarveout = (int) facts[WG_KERNEL_CARVEOUT],
-    .ptxVersion = (int) facts[WG_KERNEL_ARCHITECTURE],
+    .ptxVersion = (int) facts[WG_KERNEL_TARGET],
     .binaryVersion = (int) facts[WG_KERNEL_ARCHITECTURE],
   };
   return cudaSuccess;

@@ -1,0 +1,1 @@
+__device__ int find_bin(char letter) { return letter >= 'a' && letter <= 'z' ? (letter - 'a') / 4 : 7; }
