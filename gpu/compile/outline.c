@@ -92,12 +92,45 @@ blank_all_but_code (const char *text)
   return code;
 }
 
+static int32_t
+count_open_brackets (const char *start, const char *end)
+{
+  int32_t count = 0;
+  for (const char *at = start; at < end; at++)
+    count += (strchr ("([{", *at) != NULL) - (strchr (")]}", *at) != NULL);
+  return count;
+}
+
+/* An #if whose #endif is still to come. */
+typedef struct {
+  char *start;
+  char *first_branch_end; /* or NULL */
+} Conditional;
+
+/* Where each branch opens the same brace, as two heads of one function do, only the first may count. @line is
+ * a directive, which stood at @place. */
+static void
+follow_conditional (GArray *open, const char *line, char *place)
+{
+  Conditional *last = open->len == 0 ? NULL : &g_array_index (open, Conditional, open->len - 1);
+  if (matches (line, "^\\s*#\\s*if")) {
+    g_array_append_vals (open, &(Conditional){ place }, 1);
+  } else if (last != NULL && last->first_branch_end == NULL && matches (line, "^\\s*#\\s*el")) {
+    last->first_branch_end = place;
+  } else if (last != NULL && matches (line, "^\\s*#\\s*endif")) {
+    if (last->first_branch_end != NULL && count_open_brackets (last->start, last->first_branch_end) != 0)
+      blank (last->first_branch_end, (size_t) (place - last->first_branch_end));
+    g_array_set_size (open, open->len - 1);
+  }
+}
+
 static void
 read_directives (Reader *self)
 {
   g_autofree char *code = g_strdup (self->code);
   g_autoptr (GRegex) directive = g_regex_new (DIRECTIVE, G_REGEX_RAW, 0, NULL);
   g_autoptr (GRegex) definition = g_regex_new ("^\\s*#\\s*define\\s+(\\w+)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GArray) conditionals = g_array_new (FALSE, FALSE, sizeof (Conditional));
   g_autoptr (GMatchInfo) match = NULL;
   for (g_regex_match (directive, code, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL)) {
@@ -112,6 +145,7 @@ read_directives (Reader *self)
                  g_strdupv ((char *[]){ parts[1], NULL }));
     }
     blank (self->code + start, (size_t) (end - start));
+    follow_conditional (conditionals, line, self->code + start);
   }
 }
 

@@ -72,13 +72,20 @@ replace_definitions (const WgExperiment *experiment, const char *source)
   return g_string_free (text, FALSE);
 }
 
+/* If @line includes a header, its name, with a Windows path's backslashes turned round. @rest is what
+ * follows. */
 static char *
-find_quoted_include (const char *line)
+read_include (const char *line, gboolean *is_quoted, const char **rest)
 {
-  const char *quote = skip_directive (line, "include");
-  if (quote == NULL || *quote != '"')
+  const char *start = skip_directive (line, "include");
+  if (start == NULL || (*start != '"' && *start != '<'))
     return NULL;
-  return g_strndup (quote + 1, strcspn (quote + 1, "\"\n"));
+  *is_quoted = *start == '"';
+  const char *end = strchr (start + 1, *is_quoted ? '"' : '>');
+  if (end == NULL)
+    return NULL;
+  *rest = end + 1;
+  return g_strdelimit (g_strndup (start + 1, (size_t) (end - start - 1)), "\\", '/');
 }
 
 typedef struct {
@@ -87,7 +94,7 @@ typedef struct {
   GPtrArray *sources; /* so far */
 } Gathering;
 
-static char *prepare_text (Gathering *self, GFile *file, const char *source, GError **error);
+static char *prepare_text (Gathering *self, GError **error);
 
 static GFile *
 find_beside (GFile *file, const char *name)
@@ -141,44 +148,64 @@ add_local_header (Gathering *self, GFile *header, GError **error)
   if (path == NULL)
     path = g_file_get_parse_name (header);
   wg_source_files_add (self->sources, header, g_strcanon (path, WG_NAME_CHARACTERS "-./", '_'), written);
-  g_autofree char *text = prepare_text (self, header, written, error);
+  g_autofree char *text = prepare_text (self, error);
   if (text == NULL)
     return NULL;
   g_hash_table_insert (self->headers, g_strdup (name), g_strdup_printf ("#line 1 \"%s\"\n%s", path, text));
   return g_steal_pointer (&name);
 }
 
+/* A submission may name a header of the course's host code, and come without it. So that is only a warning,
+ * which explains any errors that follow. */
+static char *
+add_missing_header (Gathering *self, const char *name, const WgSourceFile *includer, uint32_t line)
+{
+  char *own_name = g_strdup_printf ("warpglass-missing-%u.h", g_hash_table_size (self->headers));
+  g_hash_table_insert (self->headers, g_strdup (own_name),
+                       g_strdup_printf ("#if __has_include(<%s>)\n#include <%s>\n#else\n#line %u \"%s\"\n"
+                                        "#warning \"%s\" is not among the files, and is left out\n#endif\n",
+                                        name, name, line, includer->compiler_path, name));
+  return own_name;
+}
+
 /* We read local headers ourselves, so that the cache sees them change and they may come in any encoding.
  * One that is not there is left to the compiler, which may have it, or may never reach the line. */
 static gboolean
-append_line (Gathering *self, GFile *file, const char *line, GString *text, GError **error)
+append_line (Gathering *self, const WgSourceFile *source, uint32_t number, const char *line, GString *text,
+             GError **error)
 {
-  g_autofree char *written_name = find_quoted_include (line);
-  g_autoptr (GFile) header = written_name == NULL ? NULL : find_beside (file, written_name);
-  if (written_name != NULL && header == NULL)
+  gboolean is_submission = self->experiment->settings.header_file != NULL;
+  gboolean is_quoted = FALSE;
+  const char *rest = NULL;
+  g_autofree char *written_name = read_include (line, &is_quoted, &rest);
+  g_autoptr (GFile) header =
+      written_name != NULL && is_quoted ? find_beside (source->file, written_name) : NULL;
+  /* A submission's build may have had -I, with which <...> finds its own headers too. */
+  if (written_name != NULL && header == NULL && (is_quoted || is_submission))
     header = find_in_usual_folders (self->experiment->file, written_name);
-  if (header == NULL) {
-    /* A submission may name a header of the course's host code, and come without it. */
-    if (written_name != NULL && self->experiment->settings.header_file != NULL && strchr (written_name, '>') == NULL)
-      g_string_append_printf (text, "#include <%s>", written_name);
-    else
-      g_string_append (text, line);
+  if (header == NULL &&
+      (written_name == NULL || !is_quoted || !is_submission || strchr (written_name, '>') != NULL)) {
+    g_string_append (text, line);
     return TRUE;
   }
 
-  g_autofree char *name = add_local_header (self, header, error);
+  g_autofree char *name = header != NULL ? add_local_header (self, header, error)
+                                         : add_missing_header (self, written_name, source, number);
   if (name != NULL)
-    g_string_append_printf (text, "#include \"%s%s", name, strchr (line, '"') + 1 + strlen (written_name));
+    g_string_append_printf (text, "#include \"%s\"%s", name, rest);
   return name != NULL;
 }
 
+/* Of the source that was added last. */
 static char *
-prepare_text (Gathering *self, GFile *file, const char *source, GError **error)
+prepare_text (Gathering *self, GError **error)
 {
-  g_autofree char *defined = replace_definitions (self->experiment, source);
+  const WgSourceFile *source = self->sources->pdata[self->sources->len - 1];
+  g_autofree char *defined = replace_definitions (self->experiment, source->text);
   g_autoptr (GString) text = g_string_sized_new (strlen (defined));
-  for (char *rest = defined; rest != NULL && *rest != '\0';) {
-    if (!append_line (self, file, strsep (&rest, "\n"), text, error))
+  uint32_t number = 1;
+  for (char *rest = defined; rest != NULL && *rest != '\0'; number++) {
+    if (!append_line (self, source, number, strsep (&rest, "\n"), text, error))
       return NULL;
     g_string_append_c (text, '\n');
   }
@@ -203,7 +230,8 @@ join_code (const WgUnit *self, const WgExperiment *experiment)
 static gboolean
 remove_host_code (WgUnit *self, const WgExperiment *experiment)
 {
-  if (strstr (experiment->source, "__CUDACC_RTC__") != NULL)
+  g_autofree char *code = wg_cxx_keep_code (experiment->source);
+  if (strstr (code, "__CUDACC_RTC__") != NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
@@ -214,19 +242,47 @@ remove_host_code (WgUnit *self, const WgExperiment *experiment)
     g_ptr_array_add (texts, text);
   g_autofree char *options = g_strjoinv (" ", experiment->options);
   g_autofree char *wanted = g_strjoin (" ", options, experiment->kernel, NULL);
-  return wg_keep_only_device_code ((char *const *) texts->pdata, wanted);
+  return wg_keep_only_device_code ((char *const *) texts->pdata, wanted, &self->calls_host_function);
+}
+
+/* The toolkit has these libraries, but NVRTC cannot read many of their headers. */
+static const struct {
+  const char *header_prefix;
+  const char *use;
+} libraries[] = {
+  { "thrust/", "\\bthrust\\s*(::|;)" },
+  { "cub/", "\\bcub\\s*(::|;)|\\bCUB_" },
+  { "curand", "\\bcurand\\w*+(?!\\.h)" },
+};
+
+typedef struct {
+  GHashTable *headers;
+  gboolean is_used[G_N_ELEMENTS (libraries)]; /* by the code that has stayed */
+} Includes;
+
+static void
+note_libraries (void *name G_GNUC_UNUSED, void *text, void *includes)
+{
+  g_autofree char *code = wg_cxx_keep_code (text);
+  for (size_t i = 0; i < G_N_ELEMENTS (libraries); i++)
+    ((Includes *) includes)->is_used[i] |= g_regex_match_simple (libraries[i].use, code, G_REGEX_RAW, 0);
 }
 
 /* The host code may have needed any header of the system's. So each #include <...> goes to one of ours, which
- * includes it only if NVRTC has it. */
+ * includes it only if NVRTC has it. Those of a library that no kernel uses are dropped. */
 static gboolean
-make_include_optional (const GMatchInfo *match, GString *text, void *optional)
+make_include_optional (const GMatchInfo *match, GString *text, void *data)
 {
+  const Includes *includes = data;
   g_autofree char *name = g_match_info_fetch (match, 1);
+  for (size_t i = 0; i < G_N_ELEMENTS (libraries); i++) {
+    if (!includes->is_used[i] && g_str_has_prefix (name, libraries[i].header_prefix))
+      return FALSE;
+  }
   g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_MD5, name, -1);
   char *own_name = g_strdup_printf ("warpglass-optional-%s.h", hash);
   g_string_append_printf (text, "#include \"%s\"", own_name);
-  g_hash_table_insert (optional, own_name,
+  g_hash_table_insert (includes->headers, own_name,
                        g_strdup_printf ("#if __has_include(<%s>)\n#include <%s>\n#endif\n", name, name));
   return FALSE;
 }
@@ -239,14 +295,17 @@ make_includes_optional (WgUnit *self)
   g_autoptr (GHashTable) old_headers = self->headers;
   g_autofree char *old_text = self->text;
   self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  self->text = g_regex_replace_eval (include, old_text, -1, 0, 0, make_include_optional, self->headers, NULL);
+  Includes includes = { self->headers };
+  note_libraries (NULL, old_text, &includes);
+  g_hash_table_foreach (old_headers, note_libraries, &includes);
+  self->text = g_regex_replace_eval (include, old_text, -1, 0, 0, make_include_optional, &includes, NULL);
 
   GHashTableIter headers;
   g_hash_table_iter_init (&headers, old_headers);
   for (void *name = NULL, *text = NULL; g_hash_table_iter_next (&headers, &name, &text);)
     g_hash_table_insert (
         self->headers, g_strdup (name),
-        g_regex_replace_eval (include, text, -1, 0, 0, make_include_optional, self->headers, NULL));
+        g_regex_replace_eval (include, text, -1, 0, 0, make_include_optional, &includes, NULL));
 }
 
 WgUnit *
@@ -263,7 +322,7 @@ wg_unit_prepare (const WgExperiment *experiment, GError **error)
   self->headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   Gathering gathering = { experiment, self->headers, self->sources };
-  self->text = prepare_text (&gathering, experiment->file, experiment->source, error);
+  self->text = prepare_text (&gathering, error);
   if (self->text == NULL)
     return NULL;
   if (remove_host_code (self, experiment) || experiment->settings.header_file != NULL)

@@ -10,7 +10,8 @@
 typedef struct {
   GPtrArray *sources; /* of WgSourceFile, with paths in characters that PTX can hold */
   char *text;
-  GHashTable *headers; /* from a name as it is included to its text */
+  GHashTable *headers;          /* from a name as it is included to its text */
+  gboolean calls_host_function; /* from device code, which is a mistake */
 } WgUnit;
 
 WgUnit *wg_unit_prepare (const WgExperiment *experiment, GError **error);

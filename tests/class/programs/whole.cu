@@ -3,8 +3,8 @@
 // argz: nonsense=1
 #include <chrono>
 #include <map>
-#include <thrust/host_vector.h>
-#include <vector>
+#include <thrust/inner_product.h>
+#include <vector> // not under __CUDACC_RTC__
 #include <cuda_runtime.h>
 #include "common.h"
 #include "helper_cuda.h"
@@ -30,7 +30,7 @@ template <typename T> struct Box {
   void load(const char *path);
 };
 
-void fill(float *values, int count);
+void fill(float *values, int count); __device__ float nothing(int i);
 
 namespace lab {
 template <typename T> T largest(const vector<T> &values) { return values[0]; }
@@ -39,18 +39,26 @@ extern "C" __global__ void __launch_bounds__(256) scale(const float *in, float *
 {
   constexpr int step = square(ONE);
   int i = blockIdx.x * blockDim.x + threadIdx.x * step;
-  Cell cell = { i < n ? in[i] : 0 };
+  Cell cell = { i < n ? in[i] + nothing(i) : 0 };
   if (i < n + PLAIN)
     out[i] = twice(Box<float>(cell.value).get());
 }
 }
 
-void fill(float *values, int count)
-{
+int min(int a, int b) { return a < b ? a : b; }
+float zero(float *values) { return values[0] = 0; }
+
+#ifdef _WIN32
+void fill(float *values, long count) {
+#else
+void fill(float *values, int count) {
+#endif
 #pragma omp parallel for
   for (int i = 0; i < count; i++)
     values[i] = '}';
 }
+
+__device__ float nothing(int i) { float zero(0); return min(i, 0) * zero; }
 
 int main(int argc, char **argv)
 {
