@@ -117,8 +117,14 @@ hear_message (WgConnection *self, const char *line)
 {
   g_autoptr (WgMessage) message = wg_message_parse (line);
   HOLD_LOCK (self);
-  if (message == NULL || message->kind < WG_MESSAGE_PROGRESS) {
+  if (message == NULL) {
     fail (self, describe_nonsense (self));
+    return;
+  }
+  if (message->kind < WG_MESSAGE_PROGRESS) {
+    fail (self, g_strdup_printf (
+                    _ ("“%s” sends back what it is sent, as a terminal does. Leave out “-t” or “--pty”."),
+                    self->name));
     return;
   }
   /* A request that was stopped may still get its reply. */

@@ -23,7 +23,7 @@ ENVIRONMENT = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
 KERNEL = """// let: N=40
 // launch: grid=auto block=32
 // args: in=u8[N]:../data/in.pgm out=i32[N]:out
-#include "../common/store.cuh"
+#include "store.cuh"
 __global__ void copy(const unsigned char *in, int *out) { store(out, threadIdx.x + 32 * blockIdx.x, in[threadIdx.x]); }
 """
 
@@ -66,6 +66,7 @@ def test_each_failure_says_what_it_is(folder: Path) -> None:
         ("echo '@warpglass-serves 0.0.1 (protocol 0)'; cat", "reaches Warpglass 0.0.1"),
         ("echo 'Permission denied' >&2; exit 255", "Permission denied"),
         ('"$@" </dev/null; read -r request; echo "@warpglass result 1 AAAA"; cat', "makes no sense"),
+        ('"$@" </dev/null; cat', "as a terminal does"),
         ('"$@" </dev/null', "was lost"),
         ('CUDA_VISIBLE_DEVICES= exec "$@"', "Through “"),
     ]:

@@ -32,7 +32,7 @@ struct _WgRunController {
   GCancellable *job; /* NULL until the job has started */
   int *hurries;      /* the latest job's */
   int64_t job_start_us;
-  WgRemote *remote;  /* the latest job's, or NULL */
+  WgRemote *remote; /* the latest job's, or NULL */
   uint32_t n_workers;
   WgExtras wanted_extras;
   WgExtras job_extras;
@@ -155,6 +155,10 @@ wg_run_controller_hurry (WgRunController *self)
 static gboolean
 is_worth_hurrying (const WgRunController *self)
 {
+  /* The flag cannot reach another computer. A whole program's launches run here in any case. */
+  if (self->remote != NULL && wg_document_get_setup (self->document)->captured == NULL)
+    return FALSE;
+
   const WgRunStatus *status = &self->status;
   double elapsed_us = (double) (g_get_monotonic_time () - self->job_start_us);
   return status->activity == WG_ACTIVITY_SIMULATING && !g_atomic_int_get (self->hurries) &&
