@@ -217,7 +217,8 @@ list_entries (MarkCommand *self, const char *path, GError **error)
   for (const char *name; (name = g_dir_read_name (listing)) != NULL;) {
     g_autoptr (GFile) place = g_file_get_child (folder, name);
     g_autofree char *shown = g_strdelimit (wg_message_clean_text (name), "\n\t", ' ');
-    if (name[0] == '.' || is_teachers (self, place))
+    /* An archive that was made on a Mac brings the second. */
+    if (name[0] == '.' || g_str_equal (name, "__MACOSX") || is_teachers (self, place))
       continue;
     if (g_regex_match_simple ("\\.cu$", shown, G_REGEX_CASELESS, 0) ||
         wg_file_query_type (place) == G_FILE_TYPE_DIRECTORY)

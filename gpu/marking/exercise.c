@@ -54,6 +54,22 @@ format_constants (const WgExperiment *experiment)
   return g_string_free (text, FALSE);
 }
 
+/* A header gives no type to a number. */
+static char *
+format_parameters (const WgExperiment *experiment)
+{
+  GString *text = g_string_new (NULL);
+  for (uint32_t i = 0; i < experiment->n_arguments; i++) {
+    const WgArgument *argument = &experiment->arguments[i];
+    g_string_append (text, i == 0 ? "" : ", ");
+    if (argument->buffer != WG_NO_ARRAY)
+      g_string_append_printf (text, "%s *",
+                              wg_element_c_name (experiment->buffers[argument->buffer].array.element));
+    g_string_append (text, argument->name);
+  }
+  return g_string_free (text, FALSE);
+}
+
 static gboolean
 add_size (WgExercise *self, const WgSettings *settings, gboolean is_awkward, GCancellable *cancellable,
           GError **error)
@@ -110,13 +126,17 @@ wg_exercise_new (const WgSettings *settings, const WgJobOptions *options, uint64
     self->options.run.time_limit_s = DEFAULT_TIME_LIMIT_S;
   self->max_memory_bytes = max_memory_bytes;
   self->sizes = g_ptr_array_new_with_free_func (free_size);
-  return wg_exercise_add_size (self, settings, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  if (!wg_exercise_add_size (self, settings, cancellable, error))
+    return NULL;
+  self->parameters = format_parameters (self->experiment);
+  return g_steal_pointer (&self);
 }
 
 void
 wg_exercise_free (WgExercise *self)
 {
   g_clear_pointer (&self->experiment, wg_experiment_unref);
+  g_free (self->parameters);
   g_ptr_array_unref (self->sizes);
   g_free (self);
 }

@@ -13,6 +13,7 @@ typedef struct {
 /* Any thread may read it once its sizes are added. */
 typedef struct {
   WgExperiment *experiment; /* the header's file alone, at the first size */
+  char *parameters;         /* "float *in, float *out, n" */
   WgJobOptions options;
   uint64_t max_memory_bytes; /* of one submission's process */
   GPtrArray *sizes;          /* of WgExerciseSize */

@@ -3,6 +3,7 @@
 #include "gpu/marking/mark.h"
 
 #include "gpu/base/error.h"
+#include "gpu/base/text.h"
 #include "gpu/remote/connection.h"
 #include "gpu/remote/request.h"
 
@@ -57,6 +58,15 @@ enforce_limits (WgActivity activity G_GNUC_UNUSED, double fraction G_GNUC_UNUSED
     wg_connection_kill (watch->connection);
 }
 
+/* Such a message names a line of the header, says what is wrong, and then how to change the header. Only the
+ * middle is for a student. */
+static char *
+describe_misfit (const char *message)
+{
+  char *fault = wg_text_find_match (message, ": error: (.*?\\.)(?: |$)");
+  return fault != NULL ? fault : g_strdup (message);
+}
+
 static void
 judge_failure (WgAttempt *attempt, const GError *error)
 {
@@ -65,9 +75,10 @@ judge_failure (WgAttempt *attempt, const GError *error)
   attempt->outcome = g_error_matches (error, WG_ERROR, WG_ERROR_COMPILE) ? WG_OUTCOME_DOES_NOT_COMPILE
                      : does_not_fit                                      ? WG_OUTCOME_DOES_NOT_FIT
                                                                          : WG_OUTCOME_NOT_CHECKED;
-  attempt->failure = g_strdup (g_error_matches (error, WG_ERROR, WG_ERROR_CONNECTION)
-                                   ? _ ("The process that compiled and ran it ended without an answer.")
-                                   : error->message);
+  if (g_error_matches (error, WG_ERROR, WG_ERROR_CONNECTION))
+    attempt->failure = g_strdup (_ ("The process that compiled and ran it ended without an answer."));
+  else
+    attempt->failure = does_not_fit ? describe_misfit (error->message) : g_strdup (error->message);
 }
 
 /* The reference's own note could quote the reference. */
@@ -128,6 +139,7 @@ static WgMark *
 new_mark (const WgExercise *exercise, const char *name)
 {
   WgMark *self = g_new0 (WgMark, 1);
+  self->exercise = exercise;
   self->name = g_strdup (name);
   self->attempts = g_array_new (FALSE, FALSE, sizeof (WgAttempt));
   g_array_set_clear_func (self->attempts, clear_attempt);

@@ -26,6 +26,7 @@ typedef struct {
 } WgAttempt;
 
 typedef struct {
+  const WgExercise *exercise;
   char *name;
   WgOutcome outcome;
   const WgAttempt *decisive; /* the first with that outcome */

@@ -1,6 +1,7 @@
 /* Gathers a submission's source files into a pack. Nothing that they say decides what is read. */
 #include "gpu/marking/submission.h"
 
+#include "gpu/base/cxx-text.h"
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/remote/request.h"
@@ -13,14 +14,26 @@
 #define MAX_DEPTH 6
 #define MAX_FILES 256
 #define MAX_BYTES (32U << 20)
+/* A declaration alone does not count, since a main.cu often has one. */
+#define KERNEL_DEFINITION "\\b__global__\\b[^;{]*+\\{"
 
 typedef struct {
   const char *wanted_name;
+  const GPtrArray *handouts;
   WgPack *pack;
+  GHashTable *texts;
   uint32_t n_files;
   uint64_t bytes;
-  GPtrArray *candidates; /* the paths of the files that may be the kernel's */
 } Gathering;
+
+/* How likely a file is to be the one to mark. */
+typedef enum {
+  CLAIM_NONE,
+  CLAIM_SOURCE, /* a .cu file, whose kernel may come from a header or a macro */
+  CLAIM_HEADER_OF_KERNEL,
+  CLAIM_INCLUDES_KERNEL, /* a .cu file that names such a header, and may define what that needs */
+  CLAIM_KERNEL,
+} Claim;
 
 static GFile *
 place_in_pack (const char *path)
@@ -28,15 +41,23 @@ place_in_pack (const char *path)
   return g_file_new_build_filename (ROOT, path, NULL);
 }
 
-static gboolean
-may_be_main (const Gathering *self, const char *path, GBytes *contents)
+static char *
+name_file (GFile *file)
+{
+  return g_filename_display_basename (g_file_peek_path (file));
+}
+
+/* The handout that is called as the file at @path is, or NULL. */
+static GFile *
+find_handout (const Gathering *self, const char *path)
 {
   g_autofree char *name = g_path_get_basename (path);
-  if (self->wanted_name != NULL)
-    return g_str_equal (name, self->wanted_name);
-  g_autofree char *text =
-      g_regex_match_simple ("\\.cu$", name, G_REGEX_CASELESS, 0) ? wg_text_decode (contents, NULL) : NULL;
-  return text != NULL && strstr (text, "__global__") != NULL;
+  for (guint i = 0; i < self->handouts->len; i++) {
+    g_autofree char *handout_name = name_file (self->handouts->pdata[i]);
+    if (g_str_equal (name, handout_name))
+      return self->handouts->pdata[i];
+  }
+  return NULL;
 }
 
 static gboolean
@@ -53,8 +74,8 @@ add_file (Gathering *self, GFile *file, const char *path, GError **error)
   }
   g_autoptr (GFile) place = place_in_pack (path);
   wg_pack_add (self->pack, place, path, contents);
-  if (may_be_main (self, path, contents))
-    g_ptr_array_add (self->candidates, g_strdup (path));
+  char *text = wg_text_decode (contents, NULL);
+  g_hash_table_insert (self->texts, g_strdup (path), text != NULL ? text : g_strdup (""));
   return TRUE;
 }
 
@@ -82,14 +103,74 @@ add_folder (Gathering *self, GFile *folder, const char *path, uint32_t depth, GE
   return FALSE;
 }
 
+static gboolean
+is_cuda_source (const char *path)
+{
+  return g_regex_match_simple ("\\.cu$", path, G_REGEX_CASELESS, 0);
+}
+
+static gboolean
+defines_kernel (const char *text)
+{
+  g_autofree char *code = wg_cxx_keep_code (text);
+  return g_regex_match_simple (KERNEL_DEFINITION, code, G_REGEX_RAW, 0);
+}
+
+/* @kernel_names are those of the files that define a kernel, without their folders. */
+static Claim
+judge_claim (const Gathering *self, const char *path, const GPtrArray *kernel_names)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  const char *text = g_hash_table_lookup (self->texts, path);
+  if (self->wanted_name != NULL)
+    return g_str_equal (name, self->wanted_name) || g_str_equal (path, self->wanted_name) ? CLAIM_KERNEL
+                                                                                          : CLAIM_NONE;
+  if (defines_kernel (text))
+    return is_cuda_source (path) ? CLAIM_KERNEL : CLAIM_HEADER_OF_KERNEL;
+  if (!is_cuda_source (path))
+    return CLAIM_NONE;
+  for (guint i = 0; i < kernel_names->len; i++) {
+    if (strstr (text, kernel_names->pdata[i]) != NULL)
+      return CLAIM_INCLUDES_KERNEL;
+  }
+  return CLAIM_SOURCE;
+}
+
+/* The paths with the best claim, in order. */
+static GPtrArray *
+list_candidates (const Gathering *self)
+{
+  g_autoptr (GList) paths = g_list_sort (g_hash_table_get_keys (self->texts), (GCompareFunc) strcmp);
+  g_autoptr (GPtrArray) kernel_names = g_ptr_array_new_with_free_func (g_free);
+  for (GList *path = paths; path != NULL; path = path->next) {
+    if (defines_kernel (g_hash_table_lookup (self->texts, path->data)))
+      g_ptr_array_add (kernel_names, g_path_get_basename (path->data));
+  }
+
+  GPtrArray *candidates = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  Claim best = CLAIM_SOURCE;
+  for (GList *path = paths; path != NULL; path = path->next) {
+    Claim claim = judge_claim (self, path->data, kernel_names);
+    /* A copy of a handout is not the student's work. */
+    if (self->wanted_name == NULL && find_handout (self, path->data) != NULL)
+      claim = CLAIM_NONE;
+    if (claim > best)
+      g_ptr_array_set_size (candidates, 0);
+    best = MAX (best, claim);
+    if (claim == best)
+      g_ptr_array_add (candidates, path->data);
+  }
+  return candidates;
+}
+
 static char *
 choose_main (const Gathering *self, GError **error)
 {
-  if (self->candidates->len == 1)
-    return g_strdup (self->candidates->pdata[0]);
+  g_autoptr (GPtrArray) candidates = list_candidates (self);
+  if (candidates->len == 1)
+    return g_strdup (candidates->pdata[0]);
 
-  g_autofree char *list =
-      self->candidates->len == 0 ? NULL : g_strjoinv (", ", (char **) self->candidates->pdata);
+  g_autofree char *list = candidates->len == 0 ? NULL : g_strjoinv (", ", (char **) candidates->pdata);
   if (list != NULL)
     g_set_error (error, WG_ERROR, WG_ERROR_USAGE, _ ("Several files could be the one to mark: %s."), list);
   else if (self->wanted_name != NULL)
@@ -111,49 +192,64 @@ gather (Gathering *self, GFile *place, GError **error)
                          _ ("This is a link, a pipe or a device, and not a plain file."));
     return NULL;
   }
-  g_autofree char *name = g_filename_display_basename (g_file_peek_path (place));
+  g_autofree char *name = name_file (place);
   return add_file (self, place, name, error) ? g_steal_pointer (&name) : NULL;
 }
 
+/* Each lies beside the kernel's file, and replaces the student's copies wherever those are. */
 static gboolean
-add_handout (WgPack *pack, GFile *main_file, GFile *handout, GError **error)
+add_handouts (Gathering *self, const char *main_path, GError **error)
 {
-  g_autofree char *name = g_filename_display_basename (g_file_peek_path (handout));
-  g_autoptr (GFile) folder = g_file_get_parent (main_file);
-  g_autoptr (GFile) place = g_file_get_child (folder, name);
-  g_autoptr (GBytes) contents = wg_file_read (handout, WG_MAX_SOURCE_BYTES, error);
-  if (contents != NULL && !g_file_equal (place, main_file))
-    wg_pack_add (pack, place, name, contents);
-  return contents != NULL;
+  g_autofree char *folder = g_path_get_dirname (main_path);
+  for (guint i = 0; i < self->handouts->len; i++) {
+    g_autofree char *name = name_file (self->handouts->pdata[i]);
+    char *path = g_str_equal (folder, ".") ? g_strdup (name) : g_build_filename (folder, name, NULL);
+    g_hash_table_insert (self->texts, path, g_strdup (""));
+  }
+
+  GHashTableIter texts;
+  g_hash_table_iter_init (&texts, self->texts);
+  for (void *path = NULL; g_hash_table_iter_next (&texts, &path, NULL);) {
+    GFile *handout = find_handout (self, path);
+    if (handout == NULL || g_str_equal (path, main_path))
+      continue;
+    g_autoptr (GBytes) contents = wg_file_read (handout, WG_MAX_SOURCE_BYTES, error);
+    if (contents == NULL)
+      return FALSE;
+    g_autoptr (GFile) place = place_in_pack (path);
+    wg_pack_add (self->pack, place, path, contents);
+    g_hash_table_iter_remove (&texts);
+  }
+  return TRUE;
 }
 
 WgSubmission *
 wg_submission_load (GFile *place, const char *wanted_name, const GPtrArray *handouts, GError **error)
 {
   g_autoptr (WgPack) pack = wg_pack_new ();
-  g_autoptr (GPtrArray) candidates = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   g_autoptr (WgSubmission) self = g_new0 (WgSubmission, 1);
-  self->file_name = gather (&(Gathering){ wanted_name, pack, .candidates = candidates }, place, error);
-  if (self->file_name == NULL)
+  self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  Gathering gathering = { wanted_name, handouts, pack, self->texts };
+  self->file_name = gather (&gathering, place, error);
+  if (self->file_name == NULL || !add_handouts (&gathering, self->file_name, error))
     return NULL;
 
   g_autoptr (GFile) main_file = place_in_pack (self->file_name);
-  for (guint i = 0; i < handouts->len; i++) {
-    if (!add_handout (pack, main_file, handouts->pdata[i], error))
-      return NULL;
-  }
   g_autofree char *uri = g_file_get_uri (main_file);
   g_autoptr (GFile) packed = wg_pack_get_file (pack, uri);
-  self->source = wg_text_load (packed, WG_MAX_SOURCE_BYTES, error);
+  char *source = wg_text_load (packed, WG_MAX_SOURCE_BYTES, error);
+  if (source == NULL)
+    return NULL;
+  g_hash_table_insert (self->texts, g_strdup (self->file_name), source);
   self->files = g_variant_ref_sink (wg_request_make_source (packed, pack));
-  return self->source != NULL ? g_steal_pointer (&self) : NULL;
+  return g_steal_pointer (&self);
 }
 
 void
 wg_submission_free (WgSubmission *self)
 {
   g_free (self->file_name);
-  g_free (self->source);
+  g_hash_table_unref (self->texts);
   g_clear_pointer (&self->files, g_variant_unref);
   g_free (self);
 }

@@ -5,13 +5,13 @@
 
 /* All that its compiler will be able to read. */
 typedef struct {
-  char *file_name; /* of the file with the kernel, as messages have it */
-  char *source;
-  GVariant *files; /* see wg_request_make_source */
+  char *file_name;   /* of the file with the kernel, as messages have it */
+  GHashTable *texts; /* from that name, and those of its other source files, to the text */
+  GVariant *files;   /* see wg_request_make_source */
 } WgSubmission;
 
 /* Reads @place, and follows no link. In a folder the kernel's file is called @wanted_name; or with NULL, it
- * is the one .cu file that has a kernel. @handouts are GFiles to put beside it, in place of any of their
+ * is the one that defines a kernel. @handouts are GFiles to put beside it, and in place of any file of their
  * names. */
 WgSubmission *wg_submission_load (GFile *place, const char *wanted_name, const GPtrArray *handouts,
                                   GError **error);

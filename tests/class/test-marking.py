@@ -153,6 +153,51 @@ def test_each_submission_gets_its_own_outcome(folder: Path) -> None:
     assert not list(folder.rglob("the-host-code-ran"))
 
 
+def test_the_kernel_is_found_however_a_project_is_laid_out(folder: Path) -> None:
+    set_exercise(folder)
+    main = "int main() { scale<<<1, 1>>>(0, 0, 0); }\n"
+    doubled = kernel("if (i < n) out[i] = TWO * in[i];")
+    write(folder, {"teacher/given.h": "#define TWO 2\n"})
+    write(folder / "class", {
+        "declared/main.cu": "__global__ void scale(const float *, float *, int);\n" + main,
+        "declared/kernel.cu": RIGHT,
+        "header/main.cu": '#define TWO 2\n#include "kernel.cuh"\n' + main,
+        "header/kernel.cuh": doubled,
+        "header/timer.cu": "void start() {}",
+        "angled/src/kernel.cu": "#include <two.h>\n" + doubled,
+        "angled/include/two.h": "#define TWO 2\n",
+        "windows/kernel.cu": '#include "my\\two.h"\n' + doubled,
+        "windows/my/two.h": "#define TWO 2\n",
+        "edited/kernel.cu": '#include "lib/given.h"\n' + doubled,
+        "edited/lib/given.h": "#define TWO 3\n",
+        "helper.cu": "__global__ void clear(float *out) { *out = 0; }\n" + RIGHT,
+        "two/a.cu": RIGHT,
+        "two/b.cu": RIGHT,
+        "__MACOSX/two/._a.cu": "",
+    })
+    rows = mark(folder, "--no-awkward-sizes", "--handout=teacher/given.h")
+    assert rows.pop("two")["message"] == "Several files could be the one to mark: a.cu, b.cu."
+    assert outcomes(rows) == dict.fromkeys(["angled", "declared", "edited", "header", "helper.cu", "windows"], "passed"), rows
+
+
+def test_a_page_tells_the_student_what_to_change(folder: Path) -> None:
+    set_exercise(folder)
+    write(folder / "class", {
+        "host.cu": "float twice(float x) { return 2 * x; }\n" + kernel("if (i < n) out[i] = twice(in[i]);"),
+        "lost.cu": '\n#include "mine.h"\n' + kernel("if (i < n) out[i] = TWO * in[i];"),
+        "order.cu": "__global__ void scale(int n, const float *in, float *out) {}",
+        "deep/kernel.cu": '#include "put.h"\n' + kernel("put(out + i, 2 * in[i % n]);"),
+        "deep/inc/put.h": "__device__ void put(float *to, float value)\n{ *to = value; }\n",
+    })
+    rows = mark(folder, "--no-awkward-sizes")
+    assert list(outcomes(rows).values()) == ["mistakes", "does-not-compile", "does-not-compile", "does-not-fit"], rows
+    pages = {name: (folder / "marks" / row["page"]).read_text() for name, row in rows.items()}
+    assert "marked __device__" in pages["host.cu"]
+    assert "lost.cu:2: warning" in pages["lost.cu"] and "is not among the files" in pages["lost.cu"]
+    assert "(float *in, float *out, n)" in pages["order.cu"] and "exercise.cu" not in pages["order.cu"]
+    assert "id='file-1-line-2' class='faulty'>{ *to = value; }" in pages["deep"]
+
+
 def test_a_submission_reads_nothing_but_its_own_files(folder: Path) -> None:
     set_exercise(folder)
     solution = folder / "teacher/solution.cuh"
@@ -168,11 +213,15 @@ def test_a_submission_reads_nothing_but_its_own_files(folder: Path) -> None:
         "assembly.cu": kernel(f'asm(".include \\"{folder}/teacher/answer.ptx\\"");'),
         "linked/kernel.cu": '// __global__\n#include "mine.h"\n',
         "given.cu": '#include "given.h"\n',
+        "usual.cu": '#include "shared.h"\n#include <shared.h>\n',
+        "usual/kernel.cu": '#include "shared.h"\n#include <shared.h>\n#include "..\\honest\\kernel.cu"\n',
+        "common/shared.h": RIGHT,
     })
+    write(folder, {"include/shared.h": SOLUTION})
     (folder / "class/link.cu").symlink_to(solution)
     (folder / "class/linked/mine.h").symlink_to(solution)
     rows = mark(folder, "--no-awkward-sizes", "--handout=teacher/given.h")
-    assert len(rows) == 11 and [name for name, row in rows.items() if row["outcome"] == "passed"] == ["given.cu", "honest"], rows
+    assert len(rows) == 14 and [name for name, row in rows.items() if row["outcome"] == "passed"] == ["common", "given.cu", "honest"], rows
     assert not any(SECRET in file.read_text() for file in (folder / "marks").iterdir())
 
 

@@ -12,8 +12,9 @@
 typedef struct {
   GString *html;
   const WgMark *mark;
-  const char *file_name;
-  GHashTable *faulty_lines;
+  const WgSubmission *submission; /* NULL if it could not be read */
+  GPtrArray *shown_files;         /* the names of the kernel's, and of those that the page refers to */
+  GHashTable *faulty_lines;       /* their anchors */
 } Page;
 
 /* @format is markup. The arguments are text, and are escaped. */
@@ -24,6 +25,26 @@ static void G_GNUC_PRINTF (2, 3) add (Page *page, const char *format, ...)
   g_autofree char *markup = g_markup_vprintf_escaped (format, arguments);
   va_end (arguments);
   g_string_append (page->html, markup);
+}
+
+static char *
+format_anchor (guint file, uint32_t line)
+{
+  return file == 0 ? g_strdup_printf ("line-%u", line) : g_strdup_printf ("file-%u-line-%u", file, line);
+}
+
+/* Has the page show that line, and returns its anchor. NULL if @file is none of the student's. */
+static char *
+refer_to (Page *page, const char *file, uint32_t line, gboolean is_faulty)
+{
+  if (file == NULL || !g_hash_table_contains (page->submission->texts, file))
+    return NULL;
+  guint number = page->shown_files->len;
+  if (!g_ptr_array_find_with_equal_func (page->shown_files, file, g_str_equal, &number))
+    g_ptr_array_add (page->shown_files, g_strdup (file));
+  if (is_faulty)
+    g_hash_table_add (page->faulty_lines, format_anchor (number, line));
+  return format_anchor (number, line);
 }
 
 static const char *
@@ -69,13 +90,28 @@ add_failure (Page *page)
   if (attempt->outcome != WG_OUTCOME_DOES_NOT_COMPILE)
     return;
 
-  g_autofree char *start = g_strconcat (page->file_name, ":", NULL);
   g_auto (GStrv) lines = g_strsplit (attempt->failure, "\n", -1);
   for (char **line = lines; *line != NULL; line++) {
-    if (g_str_has_prefix (*line, start) && strstr (*line, ": error: ") != NULL)
-      g_hash_table_add (page->faulty_lines,
-                        GUINT_TO_POINTER (g_ascii_strtoull (*line + strlen (start), NULL, 10)));
+    g_auto (GStrv) parts = g_regex_split_simple ("^(.+?):(\\d+): error: ", *line, 0, 0);
+    if (g_strv_length (parts) > 2)
+      g_free (refer_to (page, parts[1], (uint32_t) g_ascii_strtoull (parts[2], NULL, 10), TRUE));
   }
+}
+
+/* Findings use the exercise's names, and parameters in another order look like other mistakes. */
+static void
+add_parameters (Page *page)
+{
+  const WgExercise *exercise = page->mark->exercise;
+  const WgExperiment *experiment = exercise->experiment;
+  g_autofree char *grid = wg_dim3_format_size (experiment->grid);
+  g_autofree char *block = wg_dim3_format_size (experiment->block);
+  g_autofree char *launch = g_strdup_printf (_ ("grid %s, block %s"), grid, block);
+  add (page, "<h2>%s</h2>\n<div class='card'><code translate='no'>__global__ void %s(%s)</code>",
+       _ ("The kernel that the exercise launches"), experiment->kernel != NULL ? experiment->kernel : "…",
+       exercise->parameters);
+  add (page, "<p class='dim'>%s · %s</p></div>\n",
+       ((const WgExerciseSize *) exercise->sizes->pdata[0])->label, launch);
 }
 
 static void
@@ -86,11 +122,9 @@ add_finding (Page *page, const WgFinding *finding, const WgExerciseSize *size)
        is_error ? "mistake" : "unsure", wg_verdict_finding_title (finding), finding->message);
   for (uint32_t i = 0; i < finding->n_locations; i++) {
     WgLocation location = finding->locations[i];
-    if (g_strcmp0 (location.file, page->file_name) != 0)
-      continue;
-    add (page, "<a href='#line-%u'>%s:%u</a> ", location.line, location.file, location.line);
-    if (is_error)
-      g_hash_table_add (page->faulty_lines, GUINT_TO_POINTER (location.line));
+    g_autofree char *anchor = refer_to (page, location.file, location.line, is_error);
+    if (anchor != NULL)
+      add (page, "<a href='#%s'>%s:%u</a> ", anchor, location.file, location.line);
   }
   add (page, "%s</p></div>\n", size->label);
 }
@@ -143,32 +177,40 @@ add_estimate (Page *page)
 }
 
 static void
-add_source (Page *page, const char *source)
+add_source (Page *page, guint file)
 {
-  g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
-  add (page, "<section><h2>%s</h2>\n<ol tabindex='0' translate='no'>\n", page->file_name);
-  for (uint32_t i = 0; lines[i] != NULL && (lines[i][0] != '\0' || lines[i + 1] != NULL); i++)
-    add (page, "<li id='line-%u' class='%s'>%s</li>\n", i + 1,
-         g_hash_table_contains (page->faulty_lines, GUINT_TO_POINTER (i + 1)) ? "faulty" : "", lines[i]);
-  add (page, "</ol></section>\n");
+  const char *name = page->shown_files->pdata[file];
+  g_auto (GStrv) lines = g_strsplit (g_hash_table_lookup (page->submission->texts, name), "\n", -1);
+  add (page, "<h2>%s</h2>\n<ol tabindex='0' translate='no'>\n", name);
+  for (uint32_t i = 0; lines[i] != NULL && (lines[i][0] != '\0' || lines[i + 1] != NULL); i++) {
+    g_autofree char *anchor = format_anchor (file, i + 1);
+    add (page, "<li id='%s' class='%s'>%s</li>\n", anchor,
+         g_hash_table_contains (page->faulty_lines, anchor) ? "faulty" : "", lines[i]);
+  }
+  add (page, "</ol>\n");
 }
 
 char *
 wg_feedback_page_format (const WgMark *mark, const WgSubmission *submission)
 {
-  g_autoptr (GHashTable) faulty_lines = g_hash_table_new (NULL, NULL);
-  Page page = { g_string_new (NULL), mark, submission != NULL ? submission->file_name : "", faulty_lines };
+  g_autoptr (GHashTable) faulty_lines = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) shown_files = g_ptr_array_new_with_free_func (g_free);
+  if (submission != NULL)
+    g_ptr_array_add (shown_files, g_strdup (submission->file_name));
+  Page page = { g_string_new (NULL), mark, submission, shown_files, faulty_lines };
   add_head (&page);
   add (&page, "<main><section>\n");
   add_failure (&page);
   add_findings (&page, TRUE);
+  if (mark->outcome == WG_OUTCOME_MISTAKES || mark->outcome == WG_OUTCOME_DOES_NOT_FIT)
+    add_parameters (&page);
   add_findings (&page, FALSE);
   if (mark->outcome <= WG_OUTCOME_MEMORY_LIMIT)
     add_sizes (&page);
   add_estimate (&page);
-  add (&page, "</section>\n");
-  if (submission != NULL)
-    add_source (&page, submission->source);
-  add (&page, "</main>\n</html>\n");
+  add (&page, "</section>\n<section>\n");
+  for (guint i = 0; i < shown_files->len; i++)
+    add_source (&page, i);
+  add (&page, "</section></main>\n</html>\n");
   return g_string_free (page.html, FALSE);
 }

@@ -37,13 +37,24 @@ name_reference_verdict (const WgMark *mark)
   return all_match ? "matches" : "not-checked";
 }
 
+/* The one that gave @attempt its outcome, or NULL. */
+static const char *
+find_mistake (const WgAttempt *attempt)
+{
+  if (attempt->report == NULL || !wg_report_has_errors (attempt->report))
+    return NULL;
+  const GArray *findings = attempt->report->findings;
+  guint chosen = 0;
+  for (guint i = 0; i < findings->len; i++)
+    chosen = g_array_index (findings, WgFinding, i).kind == WG_FINDING_DID_NOT_FINISH ? i : chosen;
+  return g_array_index (findings, WgFinding, chosen).message;
+}
+
 /* Of a compiler's log, the line with the first error. */
 static char *
 format_message (const WgAttempt *attempt)
 {
-  const char *text = attempt->failure;
-  if (text == NULL && attempt->report != NULL && wg_report_has_errors (attempt->report))
-    text = g_array_index (attempt->report->findings, WgFinding, 0).message;
+  const char *text = attempt->failure != NULL ? attempt->failure : find_mistake (attempt);
   g_auto (GStrv) lines = g_strsplit (text != NULL ? text : "", "\n", -1);
   const char *chosen = lines[0] != NULL ? lines[0] : "";
   for (guint i = g_strv_length (lines); i-- > 0;)
