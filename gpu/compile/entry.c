@@ -59,8 +59,9 @@ wg_entry_choose (const WgPtxModule *module, const WgExperiment *experiment, GErr
     if (!is_candidate (experiment, kernel))
       continue;
 
-    /* Only overloads of a name are told apart by their parameters. */
-    gboolean fits = experiment->kernel != NULL && function->n_parameters == experiment->n_arguments;
+    /* Only overloads of a name, and a submission's kernels, are told apart by their parameters. */
+    gboolean fits = (experiment->kernel != NULL || experiment->settings.header_file != NULL) &&
+                    function->n_parameters == experiment->n_arguments;
     n_fitting += fits;
     if (n_candidates++ == 0 || fits)
       chosen = function;

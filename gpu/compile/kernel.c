@@ -66,13 +66,13 @@ spell_for_nvrtc (const char *option)
 }
 
 static GStrv
-list_options (const WgExperiment *experiment, gboolean is_debug)
+list_options (const WgExperiment *experiment, const WgUnit *unit, gboolean is_debug)
 {
   g_autoptr (GStrvBuilder) options = g_strv_builder_new ();
   g_strv_builder_add_many (options, "--pre-include=" WG_UNIT_PRELUDE, "--device-int128",
                            is_debug ? "-G" : "-lineinfo", NULL);
   /* The constexpr functions are all that is left of such a kernel's host code. */
-  if (experiment->settings.header_file != NULL)
+  if (experiment->settings.header_file != NULL && !unit->calls_host_function)
     g_strv_builder_add (options, "--device-as-default-execution-space");
   for (char **option = experiment->options; *option != NULL; option++) {
     g_autofree char *passed = spell_for_nvrtc (*option);
@@ -170,10 +170,11 @@ describe_entry (WgKernel *self)
 }
 
 static gboolean
-build (WgKernel *self, const WgExperiment *experiment, GPtrArray *sources, const WgNvrtcRequest *request,
+build (WgKernel *self, const WgExperiment *experiment, const WgUnit *unit, const WgNvrtcRequest *request,
        GError **error)
 {
-  g_auto (GStrv) debug_options = list_options (experiment, TRUE);
+  GPtrArray *sources = unit->sources;
+  g_auto (GStrv) debug_options = list_options (experiment, unit, TRUE);
   g_auto (SideCompile) side = { .request = *request };
   side.request.options = (const char *const *) debug_options;
   side.request.ptx_only = TRUE;
@@ -243,7 +244,7 @@ wg_kernel_compile (const WgExperiment *experiment, const WgDevice *device, GErro
   if (unit == NULL)
     return NULL;
 
-  g_auto (GStrv) options = list_options (experiment, asks_for_debug (experiment));
+  g_auto (GStrv) options = list_options (experiment, unit, asks_for_debug (experiment));
   WgNvrtcRequest request =
       make_request (experiment, unit, options, wg_nvrtc_nearest_architecture (device->compute_capability));
   g_autofree char *hash = hash_kernel (experiment, &request);
@@ -255,7 +256,7 @@ wg_kernel_compile (const WgExperiment *experiment, const WgDevice *device, GErro
   self->hash = g_steal_pointer (&hash);
   self->architecture = request.architecture;
   self->is_debug = asks_for_debug (experiment);
-  if (!build (self, experiment, unit->sources, &request, error))
+  if (!build (self, experiment, unit, &request, error))
     return NULL;
   keep (self);
   return g_steal_pointer (&self);
@@ -304,7 +305,7 @@ compile_unoptimised (const WgKernel *self, const WgExperiment *experiment)
   if (unit == NULL)
     return NULL;
 
-  g_auto (GStrv) options = list_options (experiment, TRUE);
+  g_auto (GStrv) options = list_options (experiment, unit, TRUE);
   WgNvrtcRequest request = make_request (experiment, unit, options, self->architecture);
   request.ptx_only = TRUE;
   g_autoptr (WgNvrtcOutput) output = wg_nvrtc_compile (&request, NULL);

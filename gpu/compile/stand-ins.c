@@ -24,7 +24,7 @@ static const struct {
     "device_launch_parameters.h device_functions.h",
     NULL },
   /* The toolkit has these, but they are for the host, and NVRTC cannot read them. */
-  { "cublas.h curand.h cufft.h cusparse.h cuda_gl_interop.h nvToolsExt.h nvtx3/nvToolsExt.h "
+  { "cublas.h cufft.h cusparse.h cuda_gl_interop.h nvToolsExt.h nvtx3/nvToolsExt.h "
     "thrust/copy.h thrust/count.h thrust/device_ptr.h thrust/device_vector.h thrust/execution_policy.h "
     "thrust/extrema.h thrust/fill.h thrust/generate.h thrust/host_vector.h thrust/reduce.h thrust/scan.h "
     "thrust/sequence.h thrust/sort.h thrust/transform.h",

@@ -66,7 +66,7 @@ test_device_code_is_left_as_it_is (void)
 {
   static const char source[] = "struct Unused { int a; };\nconst int N = 3;\n" KERNEL ("1");
   g_autofree char *text = g_strdup (source);
-  g_assert_false (wg_keep_only_device_code ((char *[]){ text, NULL }, ""));
+  g_assert_false (wg_keep_only_device_code ((char *[]){ text, NULL }, "", &(gboolean){ FALSE }));
   g_assert_cmpstr (text, ==, source);
 }
 
@@ -79,7 +79,7 @@ test_unfinished_text_keeps_its_lines (void)
       "void f(int a[2]) { g(\"a\", R\"(b)\"); /* c */ }\n]) }" KERNEL ("1");
   for (size_t length = 0; length < sizeof source; length++) {
     g_autofree char *text = g_strndup (source, length);
-    wg_keep_only_device_code ((char *[]){ text, NULL }, "");
+    wg_keep_only_device_code ((char *[]){ text, NULL }, "", &(gboolean){ FALSE });
     for (size_t i = 0; i < length; i++)
       g_assert_true (text[i] == source[i] || (text[i] == ' ' && source[i] != '\n'));
   }
