@@ -69,7 +69,7 @@ _warpglass() {
     run | why | inspect | sweep) _filedir cu; _warpglass_complete_kernel "$program" ;;
     render) _filedir '@(cu|lesson)'; _warpglass_complete_kernel "$program" ;;
     chart) _filedir json; _warpglass_complete_recording "$program" ;;
-    exec) _filedir ;;
+    exec) _filedir '@(cu|cpp|cc|cxx|c)'; _warpglass_offer "$(find -L "./$cur"* -maxdepth 0 -type f -executable -printf "%p\n" 2>/dev/null | cut -c3-)" ;;
     mark) _filedir -d ;;
   esac
   ((cword > 1)) || _warpglass_offer "$commands"

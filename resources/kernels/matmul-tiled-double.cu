@@ -36,7 +36,7 @@ __global__ void matmul(const double *a,
 
 // let: M=10 N=11 K=14 TILE=4
 // launch: grid=auto block=TILE,TILE
-// args: a=f64[M,K]:digits b=f64[K,N]:digits
+// args: a=f64[M,K]:random b=f64[K,N]:random
 // args: c=f64[M,N]:out m=M n=N k=K
 // sizes: M=4096 N=4096 K=4096 TILE=32
 // work: flops=2*M*N*K bytes=8*(M*K+K*N+M*N)

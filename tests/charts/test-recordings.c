@@ -19,17 +19,6 @@ make_todays_report (const WgReport *recorded, const char *edit)
   return wg_experiment_make_report (experiment, WG_ENGINE_SIMULATOR, wg_device_find ("h100", NULL));
 }
 
-/* The H100's products and reductions ran on `random` inputs, where their files have `digits`. */
-static gboolean
-differs_only_in_fills (const WgRecording *recording, const WgReport *recorded)
-{
-  g_autoptr (WgExperiment) experiment = wg_test_load (recorded->name, NULL);
-  g_autoptr (GString) source = g_string_new (experiment->source);
-  g_string_replace (source, ":digits", ":random", 0);
-  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, source->str, -1);
-  return strstr (recording->path, "/h100") != NULL && g_str_equal (hash, recorded->source_sha256);
-}
-
 static void
 test_each_matches_its_built_in (void)
 {
@@ -48,7 +37,7 @@ test_each_matches_its_built_in (void)
         continue;
 
       g_autoptr (WgReport) today = make_todays_report (recorded, "");
-      if (wg_recording_find (recording, today) != recorded && !differs_only_in_fills (recording, recorded))
+      if (wg_recording_find (recording, today) != recorded)
         g_test_fail_printf ("%s has changed since %s was made. Run build-aux/record-timings on a GPU.",
                             recorded->name, recording->path);
     }

@@ -84,7 +84,7 @@ def get_position(browser: Browser) -> float:
 def test_a_tiled_product_is_small_and_plays_at_any_width(folder: Path) -> None:
     browser = open_page(folder, "matmul-tiled", "--view=tiles", "--set=TILE=5")
     assert (folder / "new/a page.html").stat().st_size < 5_000_000
-    assert browser.read("nav button")[:5] == ["Mapping", "Tiles", "Memory", "Why", "Compare"]
+    assert browser.read("nav button")[:6] == ["Mapping", "Tiles", "Memory", "Lanes", "Why", "Compare"]
     assert {"a_tile", "b_tile"} <= set(browser.read(LABELS))
     assert "a_tile[y][i] * b_tile[i][x]" in "".join(browser.read(".source li"))
     assert browser.read("[data-note='5 in this run']") == ["#define TILE 4"]
@@ -97,7 +97,7 @@ def test_a_tiled_product_is_small_and_plays_at_any_width(folder: Path) -> None:
     assert browser.read(LABELS) != at_start
     assert browser.read("[data-action=play]") == [""]
 
-    browser.click("nav button:nth-child(4)")
+    browser.click("nav button:nth-child(5)")
     assert any("estimate" in label for label in browser.read(LABELS))
 
     # On a phone the picture is laid out anew, and not shrunk to less than half.

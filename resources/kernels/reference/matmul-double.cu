@@ -22,5 +22,5 @@ __global__ void product(const double *a,
 
 // let: M=10 N=11 K=14
 // launch: grid=ceil(M*N/256) block=256
-// args: a=f64[M,K]:digits b=f64[K,N]:digits
+// args: a=f64[M,K]:random b=f64[K,N]:random
 // args: c=f64[M,N]:out m=M n=N k=K
