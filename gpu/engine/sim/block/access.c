@@ -368,6 +368,78 @@ sort_lane (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane, uint64_t
   return WG_NO_PLACE;
 }
 
+/* A -G build keeps much in local memory, and a sample of it should end as soon as any other. */
+static inline void
+charge_for_lanes (WgBlock *block, WgWarp *self, uint32_t lanes)
+{
+  if (block->plan->is_strict) {
+    block->n_instructions += wg_lanes_count (lanes);
+    self->turn_budget -= self->turn_budget >= 0 ? WG_POLL_COST / 64 : 0;
+  }
+}
+
+/* Whether @lanes have one address and the same calls, so that what holds for one's stack holds for all. */
+WG_HOT gboolean
+have_one_local (const WgWarp *self, const uint64_t *addresses, uint32_t lanes)
+{
+  uint32_t first = wg_lanes_first (lanes);
+  uint32_t others = 0;
+
+  for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
+    others |=
+        (uint32_t) ((addresses[lane] != addresses[first]) | (self->frames[lane] != self->frames[first]) |
+                    (self->stack_tops[lane] != self->stack_tops[first]))
+        << lane;
+  for (uint32_t depth = 0; depth < self->depth; depth++) {
+    const WgCallFrame *calls = self->calls[depth];
+    WG_FOR_EACH_LANE (lane, lanes)
+      others |=
+          (uint32_t) (calls[lane].routine != calls[first].routine || calls[lane].frame != calls[first].frame)
+          << lane;
+  }
+  return (others & lanes) == 0;
+}
+
+/* Moves a word of @bytes between each lane's stack and its register. */
+WG_HOT void
+move_stack_words (uint8_t *restrict values, uint8_t *restrict memory, size_t stride, uint32_t lanes,
+                  gboolean loads, size_t bytes)
+{
+  WG_FOR_EACH_LANE (lane, lanes) {
+    if (loads)
+      memcpy (values + lane * bytes, memory + lane * stride, bytes);
+    else
+      memcpy (memory + lane * stride, values + lane * bytes, bytes);
+  }
+}
+
+/* The usual local access: one legal offset in every lane's stack. FALSE, with nothing done, for any other. */
+WG_HOT gboolean
+access_stacks (WgBlock *block, WgWarp *self, const WgOp *op, const uint64_t *addresses, uint32_t lanes)
+{
+  uint32_t first = wg_lanes_first (lanes);
+  uint32_t bytes = op->parts * op->part_bytes;
+  if (!wg_address_is_in (addresses[first], WG_LOCAL_WINDOW) || (addresses[first] & (bytes - 1)) != 0 ||
+      (op->banned_spaces & 1U << WG_SPACE_LOCAL) != 0 || op->kind == WG_OP_ATOMIC || op->part_bytes < 4 ||
+      block->values != NULL || !have_one_local (self, addresses, lanes))
+    return FALSE;
+  int64_t offset = wg_warp_find_local (block, self, first, addresses[first], bytes);
+  if (offset < 0)
+    return FALSE;
+
+  gboolean loads = op->kind == WG_OP_LOAD;
+  uint8_t *memory = self->stacks + offset;
+  for (uint32_t part = 0; part < op->parts; part++, memory += op->part_bytes) {
+    uint8_t *values = self->registers + op->call.slots[loads ? part : 1 + part];
+    if (op->part_bytes == 4)
+      move_stack_words (values, memory, self->stack_bytes, lanes, loads, 4);
+    else
+      move_stack_words (values, memory, self->stack_bytes, lanes, loads, 8);
+  }
+  charge_for_lanes (block, self, lanes);
+  return TRUE;
+}
+
 /* The general case: lanes may be local, bad, or in different arrays. */
 static void
 access_lane_by_lane (WgBlock *block, WgWarp *self, const WgOp *op, const uint64_t *addresses, uint32_t lanes)
@@ -378,12 +450,7 @@ access_lane_by_lane (WgBlock *block, WgWarp *self, const WgOp *op, const uint64_
     places[lane] = sort_lane (block, self, op, lane, addresses[lane]);
     rest |= (uint32_t) (places[lane] != WG_NO_PLACE) << lane;
   }
-
-  /* A -G build keeps much in local memory, and a sample of it should end as soon as any other. */
-  if (block->plan->is_strict) {
-    block->n_instructions += wg_lanes_count (lanes & ~rest);
-    self->turn_budget -= self->turn_budget >= 0 ? WG_POLL_COST / 64 : 0;
-  }
+  charge_for_lanes (block, self, lanes & ~rest);
 
   for (gboolean continues = FALSE; rest != 0; continues = TRUE) {
     uint32_t first = wg_lanes_first (rest);
@@ -437,7 +504,8 @@ wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 
   uint64_t addresses[WG_WARP_LANES];
   wg_warp_list_addresses (self, op, addresses);
-  access_lane_by_lane (block, self, op, addresses, lanes);
+  if (!access_stacks (block, self, op, addresses, lanes))
+    access_lane_by_lane (block, self, op, addresses, lanes);
 }
 
 gboolean
