@@ -4,17 +4,14 @@
 
 #include "app/base/terminal.h"
 #include "gpu/base/error.h"
-#include "gpu/formats/image-file.h"
-#include "gpu/formats/npy.h"
-#include "gpu/jobs/verdicts/verdicts.h"
+#include "gpu/inspect/earlier.h"
+#include "gpu/inspect/expected.h"
 
 #include <glib/gi18n.h>
 
 #define ORIGIN_ROWS 40
 #define MAX_LEAVES 65536
 #define MAX_EARLIER_ORIGINS 4
-/* For floats, as in a header's reference. */
-#define TOLERANCE 1e-5
 
 /* "c[2][5]" or "c[25]". FALSE if @text is no element of @array. */
 static gboolean
@@ -99,75 +96,39 @@ wg_inspection_compare (const WgRun *run, const char *expectation, GError **error
   }
 
   g_autoptr (GFile) file = g_file_new_for_commandline_arg (sign + 1);
-  WgBuffer expected = { run->launch->arrays[buffer].array };
-  g_autoptr (WgContents) contents = wg_image_file_is_named (sign + 1)
-                                        ? wg_image_file_load (file, &expected.array, &expected.image, error)
-                                        : wg_npy_load (file, &expected.array, error);
-  g_autoptr (WgReport) report = wg_report_copy (run->report);
-  expected.initial = (WgInitialValues){ WG_FILL_CONTENTS, .contents = contents };
-  g_array_set_size (report->findings, 0);
-  if (contents == NULL || !wg_judge_buffer (run->launch, run->maps, &(WgReference){ .tolerance = TOLERANCE },
-                                            &expected, report, wg_terminal_get_interrupt (), error))
-    return NULL;
-  return g_steal_pointer (&report);
+  return wg_expected_compare (run, buffer, file, wg_terminal_get_interrupt (), error);
 }
 
 /* Earlier launches */
 
-static uint32_t
-find_buffer_at (const WgLaunch *launch, uint64_t address)
-{
-  for (uint32_t i = 0; launch != NULL && i < launch->n_buffers; i++) {
-    if (address - launch->arrays[i].address < launch->arrays[i].array.bytes)
-      return i;
-  }
-  return WG_NO_ARRAY;
-}
-
-/* Adds the latest launch before number @end that wrote what @row found, if there is one. Host code may have
- * written it since, and only one of a launch's repeats is kept, so the value must agree too. */
+/* Adds the launch before number @end that left what @row found, if there is one. */
 static gboolean
 add_earlier (WgInspection *self, const WgExecution *execution, uint32_t end, WgOriginRow row,
-             WgJobOptions options, GError **error)
+             const WgJobOptions *options, GError **error)
 {
   GCancellable *interrupt = wg_terminal_get_interrupt ();
-  const WgExperiment *own = self->debuggee->run->experiment;
+  g_autoptr (GPtrArray) launches = g_ptr_array_new ();
+  WgEarlierWrite write = { NULL };
 
-  for (uint32_t index = end; index-- > 0;) {
-    const WgLaunch *launch = ((const WgLaunchGroup *) execution->launches->pdata[index])->launch;
-    uint32_t buffer = find_buffer_at (launch, row.address);
-    if (buffer == WG_NO_ARRAY)
-      continue;
+  for (uint32_t i = 0; i < end; i++)
+    g_ptr_array_add (launches, ((const WgLaunchGroup *) execution->launches->pdata[i])->launch);
+  if (!wg_earlier_find_write (launches, self->debuggee->run->experiment, row.address, row.bits, options,
+                              &write, interrupt, error))
+    return FALSE;
+  if (write.run == NULL)
+    return TRUE;
 
-    g_autoptr (WgExperiment) experiment =
-        wg_job_make_experiment (own->file, own->source, launch, &(WgSettings){ 0 }, error);
-    g_autoptr (WgRun) run =
-        experiment != NULL ? wg_job_run_captured (experiment, launch, &options, interrupt, error) : NULL;
-    uint64_t element = (row.address - launch->arrays[buffer].address) /
-                       wg_element_bytes (launch->arrays[buffer].array.element);
-    WgRegion region = { buffer, element, 1, 1, 1 };
-    WgWriter writer = 0;
-    uint64_t bits = 0;
-    if (run == NULL ||
-        (run->maps != NULL && (!wg_maps_read (run->maps, WG_MAP_WRITERS, region, &writer, error) ||
-                               !wg_maps_read (run->maps, WG_MAP_VALUES, region, &bits, error))))
-      return FALSE;
-    if (writer == 0)
-      continue;
-    if (bits != row.bits)
-      return TRUE;
-
-    g_autoptr (WgDebuggee) debuggee = wg_debuggee_new (run, error);
-    GArray *rows = debuggee != NULL
-                       ? wg_origin_trace_element (debuggee, buffer, element, 0, ORIGIN_ROWS, interrupt, error)
-                       : NULL;
-    if (rows != NULL)
-      g_array_append_vals (
-          self->earlier,
-          (&(WgEarlierOrigin){ row.text, row.address, index, wg_launch_ref (debuggee->launch), rows }), 1);
-    return rows != NULL;
-  }
-  return TRUE;
+  g_autoptr (WgRun) run = write.run;
+  g_autoptr (WgDebuggee) debuggee = wg_debuggee_new (run, error);
+  GArray *rows = debuggee != NULL ? wg_origin_trace_element (debuggee, write.buffer, write.element, 0,
+                                                             ORIGIN_ROWS, interrupt, error)
+                                  : NULL;
+  if (rows != NULL)
+    g_array_append_vals (
+        self->earlier,
+        (&(WgEarlierOrigin){ row.text, row.address, write.index, wg_launch_ref (debuggee->launch), rows }),
+        1);
+  return rows != NULL;
 }
 
 static gboolean
@@ -193,7 +154,7 @@ wg_inspection_trace_earlier (WgInspection *self, const WgExecution *execution, u
     for (guint i = 0; i < from.rows->len && self->earlier->len < MAX_EARLIER_ORIGINS; i++) {
       WgOriginRow row = g_array_index (from.rows, WgOriginRow, i);
       if (row.address != 0 && !has_earlier (self, row, from.index) &&
-          !add_earlier (self, execution, from.index, row, *options, error))
+          !add_earlier (self, execution, from.index, row, options, error))
         return FALSE;
     }
   }

@@ -1,22 +1,74 @@
 /* Goes through journals, page by page and warp by warp, to the next breakpoint. */
 #include "gpu/inspect/breakpoint.h"
 
-/* Sets @lanes to those that stop at the step. */
-static gboolean
-test_step (const GArray *breakpoints, const WgJournal *journal, uint32_t step, uint32_t *lanes,
-           GError **error)
-{
-  const WgWarpStep *taken = wg_journal_get_step (journal, step);
+#include "gpu/inspect/revisit.h"
 
-  *lanes = 0;
-  for (guint i = 0; i < breakpoints->len && *lanes == 0; i++) {
-    const WgBreakpoint *breakpoint = &g_array_index (breakpoints, WgBreakpoint, i);
-    *lanes = wg_location_equal (breakpoint->location, taken->location) ? taken->arrivals : 0;
-    if (*lanes != 0 && breakpoint->condition != NULL &&
-        !wg_condition_test (breakpoint->condition, journal, step, lanes, error))
-      return FALSE;
+/* The search through one page. */
+typedef struct {
+  const GArray *breakpoints;
+  const WgJournal *page;
+  int32_t direction;
+  WgConditionMemory memory;
+  uint32_t step;  /* that was found */
+  uint32_t lanes; /* that stop there; 0 if none was */
+  GError *error;
+} Scan;
+
+static void
+test_step (Scan *self, uint32_t step)
+{
+  const WgWarpStep *taken = wg_journal_get_step (self->page, step);
+
+  for (guint i = 0; i < self->breakpoints->len; i++) {
+    const WgBreakpoint *breakpoint = &g_array_index (self->breakpoints, WgBreakpoint, i);
+    uint32_t lanes = wg_location_equal (breakpoint->location, taken->location) ? taken->arrivals : 0;
+    if (lanes != 0 && breakpoint->condition != NULL &&
+        (!wg_condition_test (breakpoint->condition, self->page, step, &self->memory, &lanes, &self->error) ||
+         self->memory.is_missed))
+      return;
+    if (lanes != 0) {
+      self->step = step;
+      self->lanes = lanes;
+      return;
+    }
   }
-  return TRUE;
+}
+
+/* A block only runs forwards, so a search backwards takes the last step that it finds. */
+static gboolean
+test_with_memory (uint32_t step, WgBlock *block, void *user_data)
+{
+  Scan *self = user_data;
+
+  self->memory = (WgConditionMemory){ block };
+  test_step (self, step);
+  return self->error == NULL && (self->lanes == 0 || self->direction < 0);
+}
+
+/* From @step to the page's edge. The block is run again only if a condition turns out to read memory. */
+static gboolean
+scan_page (Scan *self, uint32_t step, GCancellable *cancellable, GError **error)
+{
+  const WgJournal *page = self->page;
+
+  for (; wg_journal_get_step (page, step) != NULL; step += (uint32_t) self->direction) {
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      return FALSE;
+    test_step (self, step);
+    if (self->lanes != 0 || self->error != NULL || self->memory.is_missed)
+      break;
+  }
+  if (self->error == NULL && self->memory.is_missed &&
+      !wg_revisit_steps (page, self->direction > 0 ? step : page->first_step,
+                         self->direction > 0 ? page->first_step + page->steps->len - 1 : step,
+                         test_with_memory, self, cancellable, error)) {
+    g_clear_error (&self->error);
+    return FALSE;
+  }
+  if (self->error == NULL)
+    return TRUE;
+  g_propagate_error (error, self->error);
+  return FALSE;
 }
 
 /* Moves @block and @warp on. FALSE at the grid's ends. */
@@ -49,17 +101,16 @@ wg_breakpoints_find (const GArray *breakpoints, WgJournal *journal, WgStop from,
 
   *stop = (WgStop){ .thread = WG_NO_THREAD };
   for (uint32_t step = from.step + (uint32_t) direction;;) {
-    for (; wg_journal_get_step (page, step) != NULL; step += (uint32_t) direction) {
-      uint32_t lanes = 0;
-      if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-          !test_step (placed, page, step, &lanes, error))
-        return FALSE;
-      if (lanes != 0) {
-        uint32_t lane = wg_lanes_have (lanes, own_lane) ? own_lane : wg_lanes_first (lanes);
-        *stop = (WgStop){ page->block, page->warp * WG_WARP_LANES + lane, step };
-        return TRUE;
-      }
+    Scan scan = { placed, page, direction };
+    if (!scan_page (&scan, step, cancellable, error))
+      return FALSE;
+    if (scan.lanes != 0) {
+      uint32_t lane = wg_lanes_have (scan.lanes, own_lane) ? own_lane : wg_lanes_first (scan.lanes);
+      *stop = (WgStop){ page->block, page->warp * WG_WARP_LANES + lane, scan.step };
+      return TRUE;
     }
+    if (wg_journal_get_step (page, step) != NULL)
+      step = direction > 0 ? page->first_step + page->steps->len : page->first_step - 1;
 
     uint64_t block = page->block;
     uint32_t warp = page->warp;

@@ -1,6 +1,7 @@
 /* Evaluates a breakpoint's condition while it parses it, once for each lane. */
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
+#include "gpu/compile/dwarf-types.h"
 #include "gpu/inspect/breakpoint.h"
 
 #include <glib/gi18n.h>
@@ -22,8 +23,9 @@ typedef struct {
   uint32_t step;
   uint32_t lane;
   GPtrArray *variables;
-  GHashTable *readouts; /* by variable, and likewise their leaves */
-  GHashTable *leaves;
+  GHashTable *readouts; /* by variable */
+  GHashTable *leaves;   /* by type */
+  WgConditionMemory *memory;
 } Parser;
 
 /* Loosest first. Where one sign begins another, the longer is tried first. */
@@ -36,7 +38,7 @@ static const struct {
   { ">", 7 },  { "+", 9 },  { "-", 9 },  { "*", 10 }, { "/", 10 }, { "%", 10 },
 };
 
-static Value parse_expression (Parser *self, uint32_t least_precedence);
+static Value parse_choice (Parser *self);
 
 static gboolean
 peek (Parser *self, const char *text)
@@ -92,33 +94,126 @@ look_up_builtin (const Parser *self, const char *name, const char *path, Value *
 }
 
 static Value
-read_leaf (Parser *self, WgSourceVariable *variable, const char *path)
+make_value (WgElement element, uint64_t bits)
 {
-  if (!g_hash_table_contains (self->readouts, variable)) {
-    g_hash_table_insert (self->readouts, variable,
-                         wg_readout_new_at_step (self->journal, variable, self->step));
-    g_hash_table_insert (self->leaves, variable, wg_leaves_list (variable, MAX_LEAVES));
-  }
+  if (element == WG_ELEMENT_I64 || element == WG_ELEMENT_U64)
+    return (Value){ element == WG_ELEMENT_I64 ? (long double) (int64_t) bits : (long double) bits };
+  return (Value){ wg_element_to_double (element, bits), wg_element_is_float (element) };
+}
 
-  const GArray *leaves = g_hash_table_lookup (self->leaves, variable);
+static Value
+refuse_path (Parser *self, const char *name, const char *path)
+{
+  if (self->error == NULL)
+    g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("“%s%s” is not a number that the thread holds."),
+                 name, path);
+  return (Value){ NAN };
+}
+
+static gboolean
+peek_memory (Parser *self, uint64_t address, uint32_t bytes, uint64_t *bits)
+{
+  WgBlock *block = self->memory->block;
+
+  self->memory->is_missed |= block == NULL;
+  return block != NULL && bytes > 0 && bytes <= sizeof *bits &&
+         wg_warp_peek (block, &block->warps[self->journal->warp], self->lane, address, bytes, bits);
+}
+
+/* Reads the "[3]" that *@path begins with, and moves past it. */
+static int64_t
+take_index (const char **path)
+{
+  char *end = NULL;
+  int64_t index = g_ascii_strtoll (*path + 1, &end, 10);
+  *path = end + 1;
+  return index;
+}
+
+/* The leaf of @type that is all of @path, or else the pointer that @path goes through; or NULL. */
+static const WgLeaf *
+find_leaf (Parser *self, const WgDwarfEntry *type, const char *path)
+{
+  if (!g_hash_table_contains (self->leaves, type))
+    g_hash_table_insert (self->leaves, (void *) type,
+                         wg_leaves_list (&(WgSourceVariable){ .type = type }, MAX_LEAVES));
+
+  const GArray *leaves = g_hash_table_lookup (self->leaves, type);
   for (guint i = 0; i < leaves->len; i++) {
     const WgLeaf *leaf = &g_array_index (leaves, WgLeaf, i);
-    uint64_t bits = 0;
-    if (!g_str_equal (leaf->path, path))
-      continue;
-    if (!wg_readout_get (g_hash_table_lookup (self->readouts, variable), leaf, self->lane, &bits))
-      return (Value){ NAN };
-    WgElement element = wg_leaf_get_element (leaf);
-    if (element == WG_ELEMENT_I64 || element == WG_ELEMENT_U64)
-      return (Value){ element == WG_ELEMENT_I64 ? (long double) (int64_t) bits : (long double) bits };
-    return (Value){ wg_element_to_double (element, bits), wg_element_is_float (element) };
+    if (g_str_equal (leaf->path, path) || (wg_leaf_is_pointer (leaf) && g_str_has_prefix (path, leaf->path) &&
+                                           strchr ("[.", path[strlen (leaf->path)]) != NULL))
+      return leaf;
   }
+  return NULL;
+}
 
-  /* An index may be out of range in some lanes only. */
-  if (self->error == NULL && (variable->type->tag != WG_DWARF_ARRAY || path[0] != '['))
-    g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("“%s%s” is not a number that the thread holds."),
-                 variable->name, path);
-  return (Value){ NAN };
+static gboolean
+is_array (const WgDwarfEntry *type)
+{
+  type = wg_dwarf_strip_aliases (type);
+  return type != NULL && type->tag == WG_DWARF_ARRAY;
+}
+
+/* Follows @path into the variable, and on through its pointers and references into memory. */
+static Value
+read_variable (Parser *self, WgSourceVariable *variable, const char *path)
+{
+  const WgDwarfEntry *type = variable->type;
+  const char *rest = path;
+  uint64_t address = 0, bits = 0;
+
+  if (!g_hash_table_contains (self->readouts, variable))
+    g_hash_table_insert (self->readouts, variable,
+                         wg_readout_new_at_step (self->journal, variable, self->step));
+  for (gboolean is_in_memory = FALSE;; is_in_memory = TRUE) {
+    const WgLeaf *leaf = type != NULL ? find_leaf (self, type, rest) : NULL;
+    /* An index may be out of range in some lanes only. */
+    if (leaf == NULL && is_array (type) && rest[0] == '[')
+      return (Value){ NAN };
+    if (leaf == NULL || (is_in_memory && leaf->bit_field != NULL))
+      return refuse_path (self, variable->name, path);
+    if (is_in_memory
+            ? !peek_memory (self, address + leaf->offset, leaf->bytes, &bits)
+            : !wg_readout_get (g_hash_table_lookup (self->readouts, variable), leaf, self->lane, &bits))
+      return (Value){ NAN };
+
+    gboolean is_reference = wg_leaf_is_pointer (leaf) && leaf->type->tag != WG_DWARF_POINTER;
+    rest += strlen (leaf->path);
+    if (!is_reference && rest[0] == '\0') {
+      WgElement element = wg_leaf_normalise (leaf, &bits);
+      return make_value (element, bits);
+    }
+    if (!is_reference && rest[0] != '[')
+      return refuse_path (self, variable->name, path);
+    type = leaf->type->type;
+    address = bits + (is_reference ? 0 : (uint64_t) take_index (&rest) * wg_dwarf_measure (type));
+  }
+}
+
+/* A shared array, a module's variable or a buffer, with an index for each axis or one for all. */
+static Value
+read_array (Parser *self, uint32_t index, const char *path)
+{
+  const WgArray *array = &self->journal->debuggee->launch->arrays[index].array;
+  const char *rest = path;
+  uint64_t indices[3] = { 0 };
+  uint32_t count = 0;
+
+  while (rest[0] == '[' && count < G_N_ELEMENTS (indices))
+    indices[count++] = (uint64_t) take_index (&rest);
+  if (rest[0] != '\0' || (count != array->rank && count != 1))
+    return refuse_path (self, array->name, path);
+
+  uint64_t element = indices[0], bits = 0;
+  for (uint32_t i = 1; i < count; i++)
+    element = element * array->shape[3 - count + i] + indices[i];
+  uint32_t bytes = wg_element_bytes (array->element);
+  if (element >= wg_array_count (array) ||
+      !peek_memory (self, self->journal->debuggee->layout->places[index].address + element * bytes, bytes,
+                    &bits))
+    return (Value){ NAN };
+  return make_value (array->element, bits);
 }
 
 static Value
@@ -131,7 +226,11 @@ look_up (Parser *self, const char *name, const char *path)
 
   for (guint i = 0; i < self->variables->len; i++) {
     if (g_str_equal (((WgSourceVariable *) self->variables->pdata[i])->name, name))
-      return read_leaf (self, self->variables->pdata[i], path);
+      return read_variable (self, self->variables->pdata[i], path);
+  }
+  for (uint32_t i = 0; i < self->journal->debuggee->launch->n_arrays; i++) {
+    if (g_str_equal (self->journal->debuggee->launch->arrays[i].array.name, name))
+      return read_array (self, i, path);
   }
   if (self->error == NULL)
     g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("There is no variable “%s” on line %u."), name,
@@ -150,25 +249,32 @@ parse_name (Parser *self)
   return name;
 }
 
-/* variable = name ("." name | "[" expression "]")* */
+/* variable = "*"* name ("." name | "->" name | "[" choice "]")* */
 static Value
 parse_variable (Parser *self)
 {
+  uint32_t n_stars = 0;
+  while (accept (self, "*"))
+    n_stars++;
+
   g_autofree char *name = parse_name (self);
   g_autoptr (GString) path = g_string_new (NULL);
   gboolean is_defined = TRUE;
 
   for (;;) {
-    if (accept (self, ".")) {
+    gboolean has_arrow = accept (self, "->");
+    if (has_arrow || accept (self, ".")) {
       g_autofree char *member = parse_name (self);
-      g_string_append_printf (path, ".%s", member);
+      g_string_append_printf (path, has_arrow ? "[0].%s" : ".%s", member);
     } else if (accept (self, "[")) {
-      Value index = parse_expression (self, 1);
+      Value index = parse_choice (self);
       is_defined &= !isnan (index.number);
       g_string_append_printf (path, "[%" G_GINT64_FORMAT "]", to_whole (index));
       if (!accept (self, "]"))
         return fail (self);
     } else {
+      for (; n_stars > 0; n_stars--)
+        g_string_append (path, "[0]");
       return is_defined ? look_up (self, name, path->str) : (Value){ NAN };
     }
   }
@@ -188,7 +294,7 @@ parse_number (Parser *self)
   return (Value){ is_real ? (long double) real : (long double) whole, is_real };
 }
 
-/* operand = ("!" | "-") operand | "(" expression ")" | number | variable */
+/* operand = ("!" | "-" | "~") operand | "(" choice ")" | number | variable */
 static Value
 parse_operand (Parser *self)
 {
@@ -200,8 +306,10 @@ parse_operand (Parser *self)
     Value value = parse_operand (self);
     return (Value){ -value.number, value.is_real };
   }
+  if (accept (self, "~"))
+    return (Value){ -parse_operand (self).number - 1 };
   if (accept (self, "(")) {
-    Value value = parse_expression (self, 1);
+    Value value = parse_choice (self);
     return accept (self, ")") ? value : fail (self);
   }
   return g_ascii_isdigit (*self->at) ? parse_number (self) : parse_variable (self);
@@ -265,11 +373,24 @@ parse_expression (Parser *self, uint32_t least_precedence)
   }
 }
 
+/* choice = expression ("?" choice ":" choice)? */
+static Value
+parse_choice (Parser *self)
+{
+  Value test = parse_expression (self, 1);
+  if (!accept (self, "?"))
+    return test;
+
+  Value if_true = parse_choice (self);
+  Value if_false = accept (self, ":") ? parse_choice (self) : fail (self);
+  return isnan (test.number) ? test : test.number != 0 ? if_true : if_false;
+}
+
 static gboolean
 holds (Parser *self, const char *condition)
 {
   self->at = condition;
-  Value value = parse_expression (self, 1);
+  Value value = parse_choice (self);
   if (*self->at != '\0')
     fail (self);
   return fabsl (value.number) > 0;
@@ -290,8 +411,8 @@ wg_condition_check (const char *condition, GError **error)
 }
 
 gboolean
-wg_condition_test (const char *condition, const WgJournal *journal, uint32_t step, uint32_t *lanes,
-                   GError **error)
+wg_condition_test (const char *condition, const WgJournal *journal, uint32_t step, WgConditionMemory *memory,
+                   uint32_t *lanes, GError **error)
 {
   if (!wg_condition_check (condition, error))
     return FALSE;
@@ -300,7 +421,7 @@ wg_condition_test (const char *condition, const WgJournal *journal, uint32_t ste
   g_autoptr (GHashTable) readouts =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) wg_readout_free);
   g_autoptr (GHashTable) leaves = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Parser parser = { NULL, NULL, journal, step, 0, variables, readouts, leaves };
+  Parser parser = { NULL, NULL, journal, step, 0, variables, readouts, leaves, memory };
 
   WG_FOR_EACH_LANE (lane, *lanes) {
     parser.lane = lane;

@@ -49,6 +49,17 @@ wg_journal_end_effect (const WgJournal *self, uint32_t step)
   return next != NULL ? next->first_effect : self->first_effect + self->effects->len;
 }
 
+gboolean
+wg_journal_is_near_edge (const WgJournal *self, uint32_t step)
+{
+  uint32_t end = self->first_step + self->steps->len;
+  uint32_t goal = MIN (self->goal_step, end);
+
+  if (step < goal)
+    return self->first_step > 0 && step < self->first_step + (goal - self->first_step) / 4;
+  return end < self->n_steps && step > end - (end - goal) / 4;
+}
+
 size_t
 wg_journal_measure (const WgJournal *self)
 {

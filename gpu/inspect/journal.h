@@ -2,7 +2,7 @@
  *
  * Steps and effects are numbered through the whole block. A journal keeps one page of them, which is all of
  * them unless the warp runs for long, so its size is bounded. The simulator is deterministic: recording again
- * gives any other page. */
+ * gives any other page. Pages overlap, so one goes on for a good many steps on both sides of its goal. */
 #pragma once
 
 #include "gpu/inspect/debuggee.h"
@@ -141,6 +141,8 @@ const WgWarpStep *wg_journal_get_step (const WgJournal *self, uint32_t step);
 const WgEffect *wg_journal_get_effect (const WgJournal *self, uint32_t effect);
 /* The number after that of the step's last effect. */
 uint32_t wg_journal_end_effect (const WgJournal *self, uint32_t step);
+/* Whether @step is most of the way from the goal to an edge of the page that has more steps beyond it. */
+gboolean wg_journal_is_near_edge (const WgJournal *self, uint32_t step);
 /* The memory that the page takes. */
 size_t wg_journal_measure (const WgJournal *self);
 

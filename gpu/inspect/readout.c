@@ -341,9 +341,8 @@ format_pointer (const WgLeaf *self, const WgJournal *journal, uint64_t address, 
                    : g_strdup_printf ("(char *) &%s + %d", element, (int32_t) rest);
 }
 
-/* The number that @bits stand for, with no bits but those of its element. */
-static WgElement
-normalise (const WgLeaf *self, uint64_t *bits)
+WgElement
+wg_leaf_normalise (const WgLeaf *self, uint64_t *bits)
 {
   *bits &= self->bytes < sizeof *bits ? ((uint64_t) 1 << 8 * self->bytes) - 1 : UINT64_MAX;
   if (!is_named (self, "__nv_bfloat16"))
@@ -355,7 +354,7 @@ normalise (const WgLeaf *self, uint64_t *bits)
 char *
 wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgValueStyle style)
 {
-  WgElement element = normalise (self, &bits);
+  WgElement element = wg_leaf_normalise (self, &bits);
 
   if (wg_leaf_is_pointer (self))
     return format_pointer (self, journal, bits, style);
@@ -364,7 +363,7 @@ wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgV
   for (const WgDwarfEntry *name = self->type != NULL ? self->type->first_child : NULL; name != NULL;
        name = name->next) {
     uint64_t value = wg_dwarf_get_details (name)->constant;
-    normalise (self, &value);
+    wg_leaf_normalise (self, &value);
     if (style == WG_STYLE_EXACT && name->tag == WG_DWARF_ENUMERATOR && name->name != NULL && value == bits)
       return g_strdup (name->name);
   }
@@ -428,7 +427,7 @@ leaf_to_json (const WgReadout *self, WgLeaf leaf, uint32_t lane)
     return json_node_init_boolean (node, bits != 0);
 
   g_autofree char *text = wg_leaf_format (&leaf, self->journal, bits, WG_STYLE_EXACT);
-  WgElement element = normalise (&leaf, &bits);
+  WgElement element = wg_leaf_normalise (&leaf, &bits);
   double real = wg_element_to_double (element, bits);
   if (wg_leaf_is_pointer (&leaf) || !isfinite (real) || (element == WG_ELEMENT_U64 && bits > INT64_MAX))
     return json_node_init_string (node, text);

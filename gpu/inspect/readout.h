@@ -41,6 +41,8 @@ GArray *wg_leaves_list (const WgSourceVariable *variable, uint32_t most);
 WgLeaf wg_leaf_find (const WgSourceVariable *variable, uint32_t offset);
 gboolean wg_leaf_is_pointer (const WgLeaf *self);
 WgElement wg_leaf_get_element (const WgLeaf *self);
+/* Makes the leaf's @bits those of the element that it returns, which has the same value. */
+WgElement wg_leaf_normalise (const WgLeaf *self, uint64_t *bits);
 /* "1.5", "true" or "&in[64]". */
 char *wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgValueStyle style);
 

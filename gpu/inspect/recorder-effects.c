@@ -1,4 +1,4 @@
-/* Writes effects into a journal, keeps the variables' current values, and turns its pages. */
+/* Writes effects into a journal, and keeps the variables' current values. */
 #include "gpu/inspect/recorder.h"
 
 static WgLaneNumbers
@@ -144,48 +144,4 @@ wg_recorder_forget (WgRecorder *self, const WgSourceVariable *variable, uint32_t
     wg_sources_replace (wg_recorder_get_word (self, start + at), &(WgSources){ 0 }, lanes);
   wg_recorder_add_effect (self, (WgEffect){ WG_EFFECT_FORGET, .lanes = lanes, .target = instance }, NULL,
                           NULL, NULL, NULL);
-}
-
-void
-wg_recorder_turn_page (WgRecorder *self)
-{
-  WgJournal *journal = self->journal;
-
-  journal->first_step = journal->n_steps;
-  journal->first_effect += journal->effects->len;
-  g_array_set_size (journal->steps, 0);
-  g_array_set_size (journal->waits, 0);
-  g_array_set_size (journal->effects, 0);
-  g_array_set_size (journal->dependencies, 0);
-  g_array_set_size (journal->pool, 1);
-  for (guint i = 0; i < journal->instances->len; i++) {
-    WgInstance *instance = journal->instances->pdata[i];
-    g_array_set_size (instance->effects, 0);
-    memcpy (instance->values, self->current->pdata[i],
-            (size_t) 2 * instance->variable->bytes * WG_WARP_LANES);
-  }
-}
-
-/* Goes back from the stores and branches, and marks what they use. */
-void
-wg_recorder_finish_page (WgRecorder *self, gboolean is_last)
-{
-  WgJournal *journal = self->journal;
-
-  self->is_writing = FALSE;
-  for (guint i = journal->effects->len; i-- > 0;) {
-    WgEffect *effect = &g_array_index (journal->effects, WgEffect, i);
-    if (!is_last || effect->kind == WG_EFFECT_STORE || effect->kind == WG_EFFECT_ATOMIC)
-      effect->used = effect->lanes;
-
-    uint32_t needed = effect->kind == WG_EFFECT_EXCHANGE ? 0 : effect->used;
-    WG_FOR_EACH_LANE (lane, effect->kind == WG_EFFECT_EXCHANGE ? effect->used : 0)
-      needed |= (uint32_t) wg_journal_get_number (journal, effect->offsets, lane);
-    for (uint32_t j = 0; j < effect->n_dependencies; j++) {
-      const WgDependency *dependency = wg_journal_get_dependency (journal, effect, j);
-      WgEffect *earlier = (WgEffect *) wg_journal_get_effect (journal, dependency->effect);
-      if (earlier != NULL)
-        earlier->used |= dependency->lanes & needed;
-    }
-  }
 }

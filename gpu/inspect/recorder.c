@@ -1,8 +1,6 @@
 /* Runs a block op by op, and cuts what one of its warps does into steps. */
 #include "gpu/inspect/recorder.h"
 
-#define PAGE_BYTES ((size_t) 24 << 20)
-
 /* Steps */
 
 /* The first line of the user's that @group will run, or else the line of its call. */
@@ -43,12 +41,8 @@ begin_step (WgRecorder *self, WgWarpStep step)
   WgJournal *journal = self->journal;
   const WgGoal *goal = &self->goal;
 
-  if (self->is_writing && wg_journal_measure (journal) > PAGE_BYTES) {
-    if (journal->goal_step == WG_NO_STEP)
-      wg_recorder_turn_page (self);
-    else
-      wg_recorder_finish_page (self, FALSE);
-  }
+  if (self->is_writing)
+    wg_recorder_make_room (self);
   while (journal->phase_starts->len <= step.phase)
     g_array_append_val (journal->phase_starts, journal->n_steps);
 

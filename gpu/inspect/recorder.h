@@ -21,11 +21,23 @@ typedef struct {
   uint32_t latest; /* and where it was last seen in it */
 } WgLanePlace;
 
+/* Where the next page will begin: how long each of the journal's arrays was there, and the variables. */
+typedef struct {
+  uint32_t n_steps;
+  uint32_t n_waits;
+  uint32_t n_effects;
+  uint32_t n_dependencies;
+  uint32_t n_numbers;
+  GPtrArray *values; /* like the recorder's `current`; NULL until the place has been reached */
+} WgPageBreak;
+
 typedef struct {
   WgJournal *journal;
   const WgScopes *scopes;
   WgGoal goal;
   gboolean is_writing; /* after the goal's page, steps are only counted */
+  WgPageBreak page_break;
+  size_t last_bytes; /* at which the goal's page ends; 0 until the goal is reached */
   WgWarp *warp;
 
   /* The op in hand. */
@@ -61,7 +73,9 @@ uint32_t wg_recorder_get_instance (WgRecorder *self, const WgSourceVariable *var
 void wg_recorder_assign (WgRecorder *self, uint32_t instance, uint32_t offset, uint32_t bytes, uint32_t lanes,
                          const uint64_t *bits, WgSources *sources);
 void wg_recorder_forget (WgRecorder *self, const WgSourceVariable *variable, uint32_t lanes);
-void wg_recorder_turn_page (WgRecorder *self);
+
+/* recorder-pages.c. Before each step, this turns the page or finishes it, if it is full. */
+void wg_recorder_make_room (WgRecorder *self);
 void wg_recorder_finish_page (WgRecorder *self, gboolean is_last);
 
 /* recorder-flow.c. These follow values through the ops. */

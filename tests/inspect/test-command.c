@@ -97,6 +97,31 @@ test_conditions (void)
   assert_prints (scopes_source, "--line 22 --when i=3", 2, "cannot be read from “=3”");
 }
 
+static void
+test_conditions_read_memory (void)
+{
+  const char *source = "// launch: grid=2 block=64\n// args: in=f32[128]:iota out=f32[128]:zeros\n"
+                       "__device__ void put(float &to, const float2 *pairs) {\n"
+                       "  to = pairs->y;\n" /* 4 */
+                       "}\n"
+                       "__global__ void k(const float *in, float *out) {\n"
+                       "  __shared__ int tile[2][32];\n"
+                       "  int t = threadIdx.x, i = blockIdx.x * 64 + t;\n"
+                       "  tile[t / 32][t % 32] = 0;\n"
+                       "  for (int k = 1; k < 5; k++)\n"
+                       "    tile[t / 32][t % 32] += k * i;\n" /* 11 */
+                       "  put(out[i], (const float2 *) in + i / 2);\n"
+                       "  out[i] += tile[t / 32][t % 32];\n"
+                       "}\n";
+
+  /* Memory is read as it is before the line: 1 × 37 + 2 × 37 before the third round. */
+  assert_prints (source, "--line 11 --when tile[1][t-32]==111", 0, "\"t\":37,\"i\":37,\"k\":3");
+  assert_prints (source, "--line 11 --when (k>3?in[i]:~0)==101", 0, "\"t\":37,\"i\":101,\"k\":4");
+  assert_prints (source, "--line 4 --when pairs->y==71&&to==0", 0, "\"block\":[1,0,0],\"thread\":[6,0,0]");
+  assert_prints (source, "--line 11 --when in[i+128]>=0", 2, "holds in no thread");
+  assert_prints (source, "--line 11 --when tile[0][0].x", 2, "is not a number");
+}
+
 /* Thread 2 gets what thread 3 read from tile[60], which thread 60 made of in[124] and 5. */
 static void
 test_origin (void)
@@ -203,6 +228,7 @@ main (int argc, char **argv)
   g_test_add_func ("/inspect/booleans", test_booleans);
   g_test_add_func ("/inspect/visits", test_visits);
   g_test_add_func ("/inspect/conditions", test_conditions);
+  g_test_add_func ("/inspect/conditions-read-memory", test_conditions_read_memory);
   g_test_add_func ("/inspect/origin", test_origin);
   g_test_add_func ("/inspect/origin-in-another-block", test_origin_in_another_block);
   g_test_add_func ("/inspect/race-shows-both-threads", test_race_shows_both_threads);

@@ -159,6 +159,58 @@ test_finding_opens_at_its_round (void)
   assert_inspector_has (show, "k = 3\n");
 }
 
+/* Its journal takes two pages. The sum before round k is 3 × k in thread 2. */
+static const char *const long_source =
+    "// launch: grid=1 block=32\n// args: out=i32[32]:zeros\n"
+    "__global__ void k(int *out) {\n  int first = threadIdx.x + 1;\n  for (int k = 0, sum = 0; k < 25000; k++)\n"
+    "    out[threadIdx.x] = sum += first;\n}\n";
+
+/* As in the window, a step is drawn from the stage that there is, and only then is another loaded. */
+static void
+test_no_step_waits_for_a_page (void)
+{
+  g_autoptr (Show) show = show_source (long_source, &wg_lanes_view);
+  WgStop place = { 0 };
+
+  wg_lanes_view_select (show->stage, &show->state, 0, 2);
+  for (int32_t direction = 1; direction >= -1; direction -= 2) {
+    uint32_t n_loads = 0;
+    while (wg_timeline_step (show->stage, &show->state, WG_STEP_BY_LINE, direction)) {
+      const WgJournal *journal = wg_lanes_view_get_place (show->stage, &show->state, &place);
+      g_assert_nonnull (wg_journal_get_step (journal, place.step));
+      if (!wg_views_stage_covers (show->stage, &show->state, &show->viewport)) {
+        show_settle (show);
+        n_loads++;
+      }
+      /* Round k's line 6 is step 2 k + 2. */
+      if (place.step % 1000 == 502) {
+        g_autofree char *sum = g_strdup_printf ("sum = %u → ", 3 * (place.step / 2 - 1));
+        assert_inspector_has (show, sum);
+      }
+    }
+    g_assert_cmpuint (n_loads, >, 0);
+    g_assert_cmpuint (n_loads, <, 8);
+  }
+}
+
+static void
+test_condition_reads_memory_backwards (void)
+{
+  g_autoptr (Show) show = show_source (long_source, &wg_lanes_view);
+  g_autoptr (GArray) breakpoints = g_array_new (FALSE, FALSE, sizeof (WgBreakpoint));
+  WgBreakpoint breakpoint = { wg_location_make (show->run->launch->kernel->file_name, 6), "out[2] <= 30" };
+  WgStop place = { 0 };
+
+  g_array_append_val (breakpoints, breakpoint);
+  wg_timeline_seek (show->stage, &show->state, 1);
+  show_settle (show);
+  WgJournal *journal = wg_lanes_view_get_place (show->stage, &show->state, &place);
+  g_assert_true (wg_breakpoints_find (breakpoints, journal, place, -1, &place, NULL, NULL));
+  wg_lanes_view_go_to (show->stage, &show->state, place);
+  show_settle (show);
+  assert_inspector_has (show, "k = 10\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -170,5 +222,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/names-have-values", test_names_have_values);
   g_test_add_func ("/lanes/element-leads-to-its-writer", test_element_leads_to_its_writer);
   g_test_add_func ("/lanes/finding-opens-at-its-round", test_finding_opens_at_its_round);
+  g_test_add_func ("/lanes/no-step-waits-for-a-page", test_no_step_waits_for_a_page);
+  g_test_add_func ("/lanes/condition-reads-memory-backwards", test_condition_reads_memory_backwards);
   return g_test_run ();
 }

@@ -1,8 +1,10 @@
-/* Holds breakpoints, and has a worker look for the next moment at which one holds. */
+/* Holds breakpoints, starts searches on a worker, and moves the playback to what they find. */
 #include "ui/state/debugger.h"
 
+#include "gpu/inspect/earlier.h"
 #include "ui/base/object.h"
 #include "ui/base/task.h"
+#include "ui/state/debug-search.h"
 
 #include <glib/gi18n.h>
 
@@ -10,10 +12,13 @@ struct _WgDebugger {
   GObject parent_instance;
 
   WgPlayback *playback; /* which owns this */
-  GArray *breakpoints;  /* of WgBreakpoint */
+  WgDocument *document; /* these two may be NULL */
+  WgProgramSession *program;
+  GArray *breakpoints; /* of WgBreakpoint */
   GCancellable *search;
   WgViewState searched_from;
   char *news;
+  WgSelection news_subject; /* the element that the news is about, if any; it lasts while that is selected */
 };
 
 G_DEFINE_FINAL_TYPE (WgDebugger, wg_debugger, G_TYPE_OBJECT)
@@ -23,6 +28,7 @@ announce (WgDebugger *self, const char *news)
 {
   g_free (self->news);
   self->news = g_strdup (news);
+  self->news_subject = wg_selection_none ();
   g_signal_emit_by_name (self, "changed");
 }
 
@@ -89,64 +95,95 @@ wg_debugger_shift_lines (WgDebugger *self, WgLocation location, int32_t count)
 
 /* Searching */
 
-typedef struct {
-  GArray *breakpoints;
-  WgJournal *journal;
-  WgStop from;
-  int32_t direction;
-} Search;
-
-static void
-free_search (void *data)
+static WgLaunch *
+get_launch (WgDebugger *self, uint32_t index)
 {
-  Search *search = data;
-  g_array_unref (search->breakpoints);
-  wg_journal_unref (search->journal);
-  g_free (search);
+  const WgExecution *execution = wg_program_session_get_state (self->program)->execution;
+  return ((const WgLaunchGroup *) execution->launches->pdata[index])->launch;
 }
 
-static void *
-search_in_thread (void *input, GCancellable *cancellable, GError **error)
+/* How many launches come before the one on show. */
+static uint32_t
+count_earlier_launches (WgDebugger *self)
 {
-  const Search *search = input;
-  WgStop stop = { 0 };
+  uint32_t chosen = self->program != NULL ? wg_program_session_get_chosen (self->program) : WG_NO_LAUNCH;
+  return chosen != WG_NO_LAUNCH ? chosen : 0;
+}
 
-  if (!wg_breakpoints_find (search->breakpoints, search->journal, search->from, search->direction, &stop,
-                            cancellable, error))
-    return NULL;
-  return g_memdup2 (&stop, sizeof stop);
+static void
+show_earlier_launch (WgDebugger *self, const WgDebugAnswer *answer)
+{
+  WgBookmark bookmark = wg_playback_get_bookmark (self->playback);
+
+  bookmark.view = wg_views_initial_state ();
+  bookmark.view.buffer = answer->buffer;
+  wg_lanes_view_ask_about (&bookmark.view, answer->buffer, answer->element);
+  wg_program_session_choose (self->program, answer->launch);
+  wg_playback_restore (self->playback, &bookmark);
+  announce (self, NULL);
+  wg_document_announce (self->document, "%s", answer->news);
 }
 
 static void
 on_searched (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree WgStop *stop = wg_task_finish (result, &error);
+  g_autoptr (WgDebugAnswer) answer = wg_task_finish (result, &error);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
   WgDebugger *self = user_data;
+  WgViewState view = *wg_playback_get_view (self->playback);
   g_clear_object (&self->search);
-  if (stop == NULL || stop->thread == WG_NO_THREAD) {
-    announce (self, stop == NULL ? error->message : _ ("No further thread stops at a breakpoint."));
+  /* The program may have been edited or started again meanwhile. */
+  if (answer == NULL || (answer->launch != WG_NO_LAUNCH && answer->launch >= count_earlier_launches (self))) {
+    announce (self, answer == NULL ? error->message : NULL);
     return;
   }
 
-  WgViewState view = *wg_playback_get_view (self->playback);
-  wg_lanes_view_go_to (wg_playback_get_stage (self->playback), &view, *stop);
-  wg_playback_jump (self->playback, &view);
+  if (answer->launch != WG_NO_LAUNCH) {
+    show_earlier_launch (self, answer);
+    return;
+  }
+  if (answer->buffer != WG_NO_ARRAY) {
+    wg_lanes_view_ask_about (&view, answer->buffer, answer->element);
+    wg_playback_jump (self->playback, &view);
+  } else if (answer->stop.thread != WG_NO_THREAD) {
+    wg_lanes_view_go_to (wg_playback_get_stage (self->playback), &view, answer->stop);
+    wg_playback_jump (self->playback, &view);
+  }
+  announce (self, answer->news);
+  self->news_subject.array = answer->buffer;
+  self->news_subject.element = (int64_t) answer->element;
+}
+
+/* Ends any search, and gives the stage that the next is to start from, or NULL. */
+static const WgStage *
+prepare_search (WgDebugger *self)
+{
+  wg_playback_set_playing (self->playback, FALSE);
+  wg_task_cancel (&self->search);
+  self->searched_from = *wg_playback_get_view (self->playback);
   announce (self, NULL);
+  return wg_playback_get_stage (self->playback);
+}
+
+/* Takes the members of @search. */
+static void
+start_search (WgDebugger *self, WgTaskWork work, const WgDebugSearch *search, const char *news)
+{
+  self->search = g_cancellable_new ();
+  wg_task_start (work, g_memdup2 (search, sizeof *search), wg_debug_search_free, wg_debug_answer_free,
+                 self->search, on_searched, self);
+  announce (self, news);
 }
 
 void
 wg_debugger_continue (WgDebugger *self, int32_t direction)
 {
-  const WgStage *stage = wg_playback_get_stage (self->playback);
-  Search search = { .direction = direction };
+  const WgStage *stage = prepare_search (self);
+  WgDebugSearch search = { .direction = direction };
 
-  wg_playback_set_playing (self->playback, FALSE);
-  wg_task_cancel (&self->search);
-  self->searched_from = *wg_playback_get_view (self->playback);
   search.journal = stage != NULL ? wg_lanes_view_get_place (stage, &self->searched_from, &search.from) : NULL;
   if (search.journal == NULL || self->breakpoints->len == 0) {
     announce (self, search.journal != NULL ? _ ("Click beside a line’s number to set a breakpoint.") : NULL);
@@ -155,10 +192,62 @@ wg_debugger_continue (WgDebugger *self, int32_t direction)
 
   search.breakpoints = g_array_copy (self->breakpoints);
   wg_journal_ref (search.journal);
-  self->search = g_cancellable_new ();
-  wg_task_start (search_in_thread, g_memdup2 (&search, sizeof search), free_search, g_free, self->search,
-                 on_searched, self);
-  announce (self, NULL);
+  start_search (self, wg_debug_search_breakpoint, &search,
+                _ ("Looking for a breakpoint… Any step stops the search."));
+}
+
+void
+wg_debugger_compare (WgDebugger *self, uint32_t buffer, GFile *expected)
+{
+  const WgStage *stage = prepare_search (self);
+  if (stage == NULL || stage->run->maps == NULL || buffer >= stage->run->launch->n_buffers)
+    return;
+  if (stage->run->report->blocks_run < wg_dim3_volume (stage->run->report->grid)) {
+    announce (self, _ ("Not every block has run, so there is nothing to compare yet."));
+    return;
+  }
+
+  WgDebugSearch search = { .run = wg_run_ref (stage->run),
+                           .buffer = buffer,
+                           .expected = g_file_dup (expected) };
+  start_search (self, wg_debug_search_wrong_element, &search, _ ("Comparing…"));
+}
+
+gboolean
+wg_debugger_may_follow (WgDebugger *self, const WgOriginRow *row)
+{
+  for (uint32_t i = row->address != 0 ? count_earlier_launches (self) : 0; i-- > 0;) {
+    if (wg_earlier_find_buffer (get_launch (self, i), row->address) != WG_NO_ARRAY)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+release_launch (void *launch)
+{
+  if (launch != NULL)
+    wg_launch_unref (launch);
+}
+
+void
+wg_debugger_follow (WgDebugger *self, const WgOriginRow *row)
+{
+  const WgStage *stage = prepare_search (self);
+  if (stage == NULL || !wg_debugger_may_follow (self, row))
+    return;
+
+  WgDebugSearch search = { .run = wg_run_ref (stage->run),
+                           .launches = g_ptr_array_new_with_free_func (release_launch),
+                           .value = g_strdup (row->text),
+                           .address = row->address,
+                           .bits = row->bits };
+  for (uint32_t i = 0, count = count_earlier_launches (self); i < count; i++)
+    g_ptr_array_add (search.launches,
+                     get_launch (self, i) != NULL ? wg_launch_ref (get_launch (self, i)) : NULL);
+  wg_setup_copy (wg_document_get_setup (self->document), &search.setup);
+  start_search (self, wg_debug_search_earlier_launch, &search,
+                _ ("Looking through the earlier launches… Any step stops the search."));
 }
 
 gboolean
@@ -185,8 +274,22 @@ stop_searching (WgDebugger *self)
 static void
 on_view_changed (WgDebugger *self)
 {
-  if (!wg_view_state_equal (&self->searched_from, wg_playback_get_view (self->playback)))
+  const WgViewState *view = wg_playback_get_view (self->playback);
+  const WgSelection *subject = &self->news_subject;
+  gboolean lasts = subject->array == WG_NO_ARRAY
+                       ? wg_view_state_equal (&self->searched_from, view)
+                       : view->view == &wg_lanes_view && view->selection.array == subject->array &&
+                             view->selection.element == subject->element;
+
+  if (!lasts)
     stop_searching (self);
+}
+
+void
+wg_debugger_watch_program (WgDebugger *self, WgDocument *document, WgProgramSession *program)
+{
+  g_set_object (&self->document, document);
+  g_set_object (&self->program, program);
 }
 
 /* The object */
@@ -196,6 +299,8 @@ wg_debugger_finalize (GObject *object)
 {
   WgDebugger *self = WG_DEBUGGER (object);
   wg_task_cancel (&self->search);
+  g_clear_object (&self->program);
+  g_clear_object (&self->document);
   g_array_unref (self->breakpoints);
   g_free (self->news);
   G_OBJECT_CLASS (wg_debugger_parent_class)->finalize (object);
@@ -212,6 +317,7 @@ static void
 wg_debugger_init (WgDebugger *self)
 {
   self->breakpoints = g_array_new (FALSE, FALSE, sizeof (WgBreakpoint));
+  self->news_subject = wg_selection_none ();
 }
 
 WgDebugger *

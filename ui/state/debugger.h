@@ -1,9 +1,11 @@
-/* The breakpoints of one playback, and the search for the next. Main thread only.
+/* The breakpoints of one playback, and its searches: for the next breakpoint, for the first wrong element of
+ * a buffer, and for the launch that left a value. Main thread only.
  *
  * It emits "changed" when a breakpoint or the news changes, and when a search begins or ends. */
 #pragma once
 
 #include "ui/state/playback.h"
+#include "ui/state/program-session.h"
 #include "ui/views/lanes/lanes.h"
 
 #define WG_TYPE_DEBUGGER (wg_debugger_get_type ())
@@ -22,9 +24,19 @@ void wg_debugger_toggle_breakpoint (WgDebugger *self, WgLocation location);
  * negative. */
 void wg_debugger_shift_lines (WgDebugger *self, WgLocation location, int32_t count);
 
-/* Moves the playback to the next breakpoint (@direction 1) or the one before (-1), once a worker has found
- * it. Any other change of the view calls the search off. */
+/* Lets origins be followed into the launches of @program, which is @document's. */
+void wg_debugger_watch_program (WgDebugger *self, WgDocument *document, WgProgramSession *program);
+/* Whether a launch before the one on show was given the memory that @row was read from. */
+gboolean wg_debugger_may_follow (WgDebugger *self, const WgOriginRow *row);
+
+/* Each of these three moves the playback once a worker has found where to. Any other change of the view calls
+ * the search off. The first goes to the next breakpoint (@direction 1) or the one before (-1). */
 void wg_debugger_continue (WgDebugger *self, int32_t direction);
+/* To the origin of the first element of @buffer that differs from a .npy file or an image. */
+void wg_debugger_compare (WgDebugger *self, uint32_t buffer, GFile *expected);
+/* To the earlier launch that left the value of @row, and its origin there. */
+void wg_debugger_follow (WgDebugger *self, const WgOriginRow *row);
+
 gboolean wg_debugger_is_searching (WgDebugger *self);
-/* Why the last search led nowhere, or NULL. */
+/* What is being looked for, what was found, or why nothing was; or NULL. */
 const char *wg_debugger_get_news (WgDebugger *self);

@@ -1,4 +1,4 @@
-/* Steps over and out of calls, runs to breakpoints, and asks where a value came from. */
+/* Steps over and out of calls, runs to breakpoints and findings, and asks where a value came from. */
 #include "ui/state/actions/debug-actions.h"
 
 #include "ui/state/debugger.h"
@@ -57,6 +57,20 @@ on_thread (GSimpleAction *action G_GNUC_UNUSED, GVariant *place, void *playback)
   wg_playback_jump (playback, &view);
 }
 
+static void
+on_finding (GSimpleAction *action G_GNUC_UNUSED, GVariant *index, void *playback)
+{
+  const WgStage *stage = wg_playback_get_stage (playback);
+  WgViewState view = *wg_playback_get_view (playback);
+  if (g_variant_get_uint32 (index) >= stage->run->report->findings->len)
+    return;
+
+  view.view = &wg_lanes_view;
+  wg_views_go_to_finding (stage, &view, g_variant_get_uint32 (index));
+  wg_playback_jump (playback, &view);
+  wg_playback_set_page (playback, view.view->page);
+}
+
 /* From another page, it asks about the selected element. */
 static void
 on_origin (GSimpleAction *action G_GNUC_UNUSED, GVariant *shows, void *playback)
@@ -76,11 +90,15 @@ update_actions (GActionMap *actions)
   static const char *const steps[] = { "over", "out", "continue", "breakpoint", "thread" };
   WgPlayback *playback = g_object_get_data (G_OBJECT (actions), "playback");
   const WgViewState *view = wg_playback_get_view (playback);
-  gboolean has_picture = wg_run_controller_has_picture (g_object_get_data (G_OBJECT (actions), "runs"));
+  WgRunController *runs = g_object_get_data (G_OBJECT (actions), "runs");
+  gboolean has_picture = wg_run_controller_has_picture (runs);
   gboolean shows_lanes = wg_playback_get_page (playback) == WG_LANES_PAGE;
 
   for (size_t i = 0; i < G_N_ELEMENTS (steps); i++)
     wg_actions_enable (actions, steps[i], has_picture && shows_lanes);
+  wg_actions_enable (actions, "finding",
+                     has_picture && wg_run_controller_get_run (runs)->report ==
+                                        wg_run_controller_get_fresh_report (runs));
   wg_actions_enable (actions, "origin",
                      has_picture && (shows_lanes || (view->selection.array != WG_NO_ARRAY &&
                                                      wg_playback_get_page (playback) != WG_PAGE_TIMING)));
@@ -94,6 +112,7 @@ wg_debug_actions_add (GActionMap *actions, WgRunController *runs, WgPlayback *pl
     { "over", on_over, "i" },         { "out", on_out },
     { "continue", on_continue, "i" }, { "breakpoint", on_breakpoint },
     { "thread", on_thread, "(tu)" },  { "origin", NULL, NULL, "false", on_origin },
+    { "finding", on_finding, "u" },
   };
 
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), playback);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/inspect/breakpoint.h"
+#include "gpu/inspect/origin.h"
 #include "ui/views/base/view.h"
 
 #define WG_LANES_PAGE 4
@@ -38,6 +39,11 @@ void wg_lanes_view_select (const WgStage *stage, WgViewState *state, uint64_t bl
  * is. */
 gboolean wg_lanes_view_step_over (const WgStage *stage, WgViewState *state, int32_t direction,
                                   gboolean leaves);
+
+/* Turns to Lanes, and asks where an element came from. */
+void wg_lanes_view_ask_about (WgViewState *state, uint32_t array, uint64_t element);
+/* The WgOriginRow of the tree that is on show, or NULL. They belong to the stage. */
+GArray *wg_lanes_view_get_origin (const WgStage *stage, const WgViewState *state);
 
 /* The value of a variable that the source names at @location, for a tooltip. NULL if it names none. */
 char *wg_lanes_view_explain_name (const WgStage *stage, const WgViewState *state, const char *name,

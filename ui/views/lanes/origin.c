@@ -6,6 +6,25 @@
 #define LINE_SPACING 1.65F
 #define INDENT 1.5F /* in sizes of the text */
 
+void
+wg_lanes_view_ask_about (WgViewState *state, uint32_t array, uint64_t element)
+{
+  wg_lanes_release (state);
+  state->view = &wg_lanes_view;
+  state->selection.array = array;
+  state->selection.element = (int64_t) element;
+  wg_lanes_options (state)->shows_origin = TRUE;
+}
+
+GArray *
+wg_lanes_view_get_origin (const WgStage *stage, const WgViewState *state)
+{
+  const WgLanesRecording *recording = stage->data[WG_LANES_PAGE];
+  return state->view == &wg_lanes_view && wg_lanes_options (state)->shows_origin && recording != NULL
+             ? recording->origin
+             : NULL;
+}
+
 float
 wg_lane_table_measure_origin (const WgLaneTable *self)
 {

@@ -160,6 +160,14 @@ has_step (const WgJournal *journal, const WgStage *stage, const WgViewState *sta
          (journal->n_steps == 0 || wg_journal_get_step (journal, get_step (journal, state)) != NULL);
 }
 
+/* The next page is recorded while this one can still be drawn, so that no step has to wait for it. */
+static gboolean
+needs_next_page (const WgJournal *journal, const WgStage *stage, const WgViewState *state)
+{
+  return get_aim (stage, state) == WG_AIM_PLAYHEAD &&
+         wg_journal_is_near_edge (journal, get_step (journal, state));
+}
+
 static gboolean
 has_origin (const WgLanesRecording *self, const WgStage *stage, const WgViewState *state)
 {
@@ -186,7 +194,7 @@ wg_lanes_covers (const WgStage *stage, const WgViewState *state, const WgViewpor
   /* A stage that would move the playhead is loaded again, at no cost, since only a new one is asked to. */
   return wg_view_state_equal (&settled, state) &&
          (!needs_aiming (self, stage, state) || has_aim (self, stage, state)) &&
-         has_step (self->journal, stage, state) &&
+         has_step (self->journal, stage, state) && !needs_next_page (self->journal, stage, state) &&
          (!wg_lanes_options (state)->shows_origin || has_origin (self, stage, state));
 }
 
@@ -300,6 +308,10 @@ record_playhead (Load *self, const WgViewState *state)
 {
   WgLanesRecording *recording = self->recording;
 
+  if (has_step (recording->journal, self->stage, state) &&
+      needs_next_page (recording->journal, self->stage, state))
+    return record (self, recording->journal->block, wg_lanes_get_thread (self->stage, state),
+                   (WgGoal){ WG_GOAL_STEP, get_step (recording->journal, state) });
   for (uint32_t tries = 0; tries < 2 && !has_step (recording->journal, self->stage, state); tries++) {
     uint32_t step = recording->journal != NULL && recording->journal->n_steps > 0
                         ? get_step (recording->journal, state)

@@ -1,9 +1,13 @@
-/* Buttons for stepping, the boxes that go to any thread, and news of the search for a breakpoint. */
+/* Buttons for stepping, the boxes that go to any thread, the ways on from an origin, and the debugger's news.
+ */
 #include "ui/widgets/picture/lanes-bar.h"
 
 #include "ui/state/debugger.h"
+#include "ui/widgets/common/compat.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_EARLIER_BUTTONS 4
 
 struct _WgLanesBar {
   WgPanel parent_instance;
@@ -13,7 +17,14 @@ struct _WgLanesBar {
   GtkEditable *block;
   GtkEditable *thread;
   GtkLabel *news;
-  WgStop shown; /* in the two boxes */
+  GtkWidget *leads;
+  GtkMenuButton *expected;
+  GtkWidget *earlier_title;
+  GtkBox *earlier;
+
+  WgStop shown;   /* in the two boxes */
+  GArray *rows;   /* of WgOriginRow: the origin that the buttons in `earlier` are of; or NULL */
+  char *compared; /* the name of the buffer that a file is being chosen for */
 };
 
 G_DEFINE_FINAL_TYPE (WgLanesBar, wg_lanes_bar, WG_TYPE_PANEL)
@@ -63,6 +74,104 @@ on_activate (WgLanesBar *self)
 }
 
 static void
+on_expected_chosen (GtkWidget *widget, GFile *file)
+{
+  WgPlayback *playback = wg_panel_get_playback (widget);
+  const WgLaunch *launch = wg_playback_get_stage (playback)->run->launch;
+
+  wg_debugger_compare (wg_debugger_get (playback),
+                       wg_launch_find_buffer (launch, WG_LANES_BAR (widget)->compared), file);
+}
+
+static void
+on_compare (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *buffer)
+{
+  WgLanesBar *self = WG_LANES_BAR (widget);
+
+  g_free (self->compared);
+  self->compared = g_variant_dup_string (buffer, NULL);
+  g_autofree char *title = g_strdup_printf (_ ("Choose What %s Should Hold"), self->compared);
+  wg_compat_choose_file (widget, WG_CHOOSE_FILE_TO_OPEN, title, NULL, NULL, on_expected_chosen);
+}
+
+static void
+list_buffers (WgLanesBar *self, const WgLaunch *launch)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (uint32_t i = 0; i < launch->n_buffers; i++) {
+    const char *name = launch->arrays[i].array.name;
+    g_autoptr (GString) label = g_string_new (NULL);
+    g_string_printf (label, "%s…", name);
+    /* A single underscore would mark a mnemonic. */
+    g_string_replace (label, "_", "__", 0);
+    g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+    g_menu_item_set_action_and_target (item, "lanes.compare", "s", name);
+    g_menu_append_item (menu, item);
+  }
+  gtk_menu_button_set_menu_model (self->expected, launch->n_buffers > 0 ? G_MENU_MODEL (menu) : NULL);
+}
+
+static void
+on_follow (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *row)
+{
+  const GArray *rows = WG_LANES_BAR (widget)->rows;
+
+  if (rows != NULL && g_variant_get_uint32 (row) < rows->len)
+    wg_debugger_follow (wg_debugger_get (wg_panel_get_playback (widget)),
+                        &g_array_index (rows, WgOriginRow, g_variant_get_uint32 (row)));
+}
+
+static GtkWidget *
+new_earlier_button (const WgOriginRow *row, uint32_t index)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", row->text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "child", label, "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                    _ ("Go to the launch, the line and the thread that left this value"), NULL);
+
+  gtk_widget_set_css_classes (button, (const char *[]){ "flat", "lead", NULL });
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", index);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "lanes.follow");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, row->text, -1);
+  return button;
+}
+
+static gboolean
+is_repeated (const GArray *rows, guint index)
+{
+  for (guint i = 0; i < index; i++) {
+    if (g_array_index (rows, WgOriginRow, i).address == g_array_index (rows, WgOriginRow, index).address)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* A button for each of the first values in @rows that an earlier launch may have left. */
+static void
+list_earlier (WgLanesBar *self, GArray *rows)
+{
+  WgDebugger *debugger = wg_debugger_get (wg_panel_get_playback (self));
+  uint32_t count = 0;
+  if (rows == self->rows)
+    return;
+
+  g_clear_pointer (&self->rows, g_array_unref);
+  self->rows = rows != NULL ? g_array_ref (rows) : NULL;
+  for (GtkWidget *old; (old = gtk_widget_get_first_child (GTK_WIDGET (self->earlier))) != NULL;)
+    gtk_box_remove (self->earlier, old);
+  for (guint i = 0; rows != NULL && i < rows->len && count < MAX_EARLIER_BUTTONS; i++) {
+    const WgOriginRow *row = &g_array_index (rows, WgOriginRow, i);
+    if (!is_repeated (rows, i) && wg_debugger_may_follow (debugger, row)) {
+      gtk_box_append (self->earlier, new_earlier_button (row, i));
+      count++;
+    }
+  }
+  gtk_widget_set_visible (self->earlier_title, count > 0);
+}
+
+static void
 wg_lanes_bar_playback_changed (WgPanel *panel, WgPlayback *playback)
 {
   WgLanesBar *self = WG_LANES_BAR (panel);
@@ -75,6 +184,9 @@ wg_lanes_bar_playback_changed (WgPanel *panel, WgPlayback *playback)
   gtk_widget_set_visible (self->controls, has_run && view->view == &wg_lanes_view);
   gtk_widget_set_visible (self->origin,
                           has_run && (view->view == &wg_lanes_view || view->selection.array != WG_NO_ARRAY));
+  gtk_widget_set_visible (self->leads,
+                          has_run && view->view == &wg_lanes_view && wg_lanes_options (view)->shows_origin);
+  list_earlier (self, has_run ? wg_lanes_view_get_origin (stage, view) : NULL);
   if (!has_run || view->view != &wg_lanes_view ||
       (place.block == self->shown.block && place.thread == self->shown.thread))
     return;
@@ -87,6 +199,10 @@ wg_lanes_bar_playback_changed (WgPanel *panel, WgPlayback *playback)
 static void
 wg_lanes_bar_run_shown (WgPanel *panel, WgPlayback *playback)
 {
+  const WgStage *stage = wg_playback_get_stage (playback);
+
+  if (stage != NULL)
+    list_buffers (WG_LANES_BAR (panel), stage->run->launch);
   WG_LANES_BAR (panel)->shown.block = WG_NO_BLOCK;
   wg_lanes_bar_playback_changed (panel, playback);
 }
@@ -94,9 +210,7 @@ wg_lanes_bar_run_shown (WgPanel *panel, WgPlayback *playback)
 static void
 show_news (WgLanesBar *self, WgDebugger *debugger)
 {
-  const char *news = wg_debugger_is_searching (debugger)
-                         ? _ ("Looking for a breakpoint… Any step stops the search.")
-                         : wg_debugger_get_news (debugger);
+  const char *news = wg_debugger_get_news (debugger);
 
   gtk_label_set_text (self->news, news != NULL ? news : "");
   gtk_widget_set_visible (GTK_WIDGET (self->news), news != NULL);
@@ -111,10 +225,19 @@ wg_lanes_bar_constructed (GObject *object)
 }
 
 static void
+wg_lanes_bar_finalize (GObject *object)
+{
+  g_clear_pointer (&WG_LANES_BAR (object)->rows, g_array_unref);
+  g_free (WG_LANES_BAR (object)->compared);
+  G_OBJECT_CLASS (wg_lanes_bar_parent_class)->finalize (object);
+}
+
+static void
 wg_lanes_bar_class_init (WgLanesBarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
   G_OBJECT_CLASS (class)->constructed = wg_lanes_bar_constructed;
+  G_OBJECT_CLASS (class)->finalize = wg_lanes_bar_finalize;
   WG_PANEL_CLASS (class)->playback_changed = wg_lanes_bar_playback_changed;
   WG_PANEL_CLASS (class)->run_shown = wg_lanes_bar_run_shown;
 
@@ -124,7 +247,13 @@ wg_lanes_bar_class_init (WgLanesBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgLanesBar, block);
   gtk_widget_class_bind_template_child (widget_class, WgLanesBar, thread);
   gtk_widget_class_bind_template_child (widget_class, WgLanesBar, news);
+  gtk_widget_class_bind_template_child (widget_class, WgLanesBar, leads);
+  gtk_widget_class_bind_template_child (widget_class, WgLanesBar, expected);
+  gtk_widget_class_bind_template_child (widget_class, WgLanesBar, earlier_title);
+  gtk_widget_class_bind_template_child (widget_class, WgLanesBar, earlier);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_install_action (widget_class, "lanes.compare", "s", on_compare);
+  gtk_widget_class_install_action (widget_class, "lanes.follow", "u", on_follow);
 }
 
 static void

@@ -56,7 +56,24 @@ new_text (const char *text, const char *style, const char *colour)
 }
 
 static GtkWidget *
-new_row (const WgFinding *finding, const char *main_file)
+new_moment_button (const WgFinding *finding, uint32_t index)
+{
+  const char *text = finding->kind == WG_FINDING_WRONG_RESULT ? _ ("Where Did This Come From?")
+                     : finding->other.thread != WG_NO_THREAD  ? _ ("Show Both Threads’ Variables")
+                                                              : _ ("Show the Thread’s Variables");
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "name", "moment", "halign",
+                                    GTK_ALIGN_START, "tooltip-text", _ ("Go to this moment in Lanes"), NULL);
+
+  gtk_widget_set_css_classes (button, (const char *[]){ "flat", "caption", "lead", NULL });
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", index);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "play.finding");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+  return button;
+}
+
+static GtkWidget *
+new_row (const WgFinding *finding, uint32_t index, const char *main_file)
 {
   gboolean is_error = wg_finding_kind_is_error (finding->kind);
   gboolean has_place = finding->kind != WG_FINDING_INVALID_LAUNCH;
@@ -67,6 +84,8 @@ new_row (const WgFinding *finding, const char *main_file)
   gtk_box_append (box,
                   new_text (is_error ? heading : advice, "caption-heading", is_error ? "error" : "warning"));
   gtk_box_append (box, new_text (finding->message, "caption", NULL));
+  if (has_place && finding->moment.thread != WG_NO_THREAD)
+    gtk_box_append (box, new_moment_button (finding, index));
 
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", has_place,
                                  "tooltip-text", has_place ? _ ("Show where this happens") : NULL, NULL);
@@ -88,7 +107,7 @@ show_report (WgFindingsPanel *self, WgReport *report)
   wg_widget_clear_list (self->list);
   for (uint32_t i = 0; report != NULL && i < report->findings->len; i++)
     gtk_list_box_append (self->list,
-                         new_row (&g_array_index (report->findings, WgFinding, i), report->file_name));
+                         new_row (&g_array_index (report->findings, WgFinding, i), i, report->file_name));
   gtk_widget_set_visible (GTK_WIDGET (self->list), report != NULL && report->findings->len > 0);
 
   g_autofree char *output = g_utf8_make_valid (report == NULL ? "" : report->output->str, -1);
