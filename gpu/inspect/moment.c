@@ -3,6 +3,22 @@
 
 #include "gpu/inspect/writer.h"
 
+/* For a thread that is known only to have gone on, as past a barrier. */
+static WgJournal *
+record_last_step (WgDebuggee *debuggee, WgMoment moment, GCancellable *cancellable, GError **error)
+{
+  uint32_t warp = moment.thread / WG_WARP_LANES;
+  WgGoal goal = { WG_GOAL_STEP, WG_NO_STEP, moment.thread % WG_WARP_LANES };
+  g_autoptr (WgJournal) last = wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+
+  for (guint i = last != NULL ? last->steps->len : 0; i-- > 0;) {
+    goal.number = last->first_step + i;
+    if (wg_lanes_have (g_array_index (last->steps, WgWarpStep, i).lanes, goal.lane))
+      return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  }
+  return g_steal_pointer (&last);
+}
+
 WgJournal *
 wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment moment, GCancellable *cancellable,
                   GError **error)
@@ -14,6 +30,8 @@ wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment momen
     finding->offset
   };
 
+  if (moment.location.line == 0 && !has_array)
+    return record_last_step (debuggee, moment, cancellable, error);
   if (has_array && finding->kind == WG_FINDING_WRONG_RESULT) {
     WgWrite write = { 0 };
     if (!wg_writer_find (debuggee, finding->array, (uint64_t) finding->offset, moment.block, UINT64_MAX,
@@ -35,6 +53,12 @@ wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment momen
   /* The line may have begun before a barrier that lies in it. */
   if (journal != NULL && journal->n_visits == 0 && goal.phase > 0) {
     goal.phase--;
+    g_clear_pointer (&journal, wg_journal_unref);
+    journal = wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  }
+  /* An endless loop is given up at another time in each build, and any of its rounds will do. */
+  if (journal != NULL && journal->n_visits == 0 && finding->kind == WG_FINDING_DID_NOT_FINISH) {
+    goal.phase = 0;
     return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
   }
   /* A failed assertion is the thread's last visit to its line. */

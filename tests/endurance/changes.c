@@ -192,8 +192,8 @@ stop (User *self)
 static void
 turn_page (User *self)
 {
-  activate (self,
-            PICK (self, "view.page::mapping", "view.page::tiles", "view.page::memory", "view.page::timing"));
+  activate (self, PICK (self, "view.page::mapping", "view.page::tiles", "view.page::memory",
+                        "view.page::timing", "view.page::lanes"));
 }
 
 static void
@@ -210,6 +210,15 @@ play (User *self)
   activate (self, PICK (self, "play.toggle", "play.toggle", "play.forward", "play.back", "play.seek(0.0)",
                         "play.seek(0.4)", "play.seek(1.0)", "play.unit::access", "play.unit::phase",
                         "play.speed(4.0)", "play.speed(1.0)"));
+}
+
+static void
+debug (User *self)
+{
+  activate (self, "view.page::lanes");
+  activate (self, PICK (self, "play.over(1)", "play.over(-1)", "play.out", "play.breakpoint",
+                        "play.continue(1)", "play.continue(-1)", "play.origin", "play.origin",
+                        "play.finding(uint32 0)", "play.thread((uint64 1, uint32 5))"));
 }
 
 static void
@@ -255,10 +264,11 @@ user_change_something (User *self)
     uint32_t percent;
     void (*make) (User *self);
   } changes[] = {
-    { 7, choose_kernel }, { 11, type_legal_dim },  { 3, type_wild_dim },        { 9, type_constant },
+    { 7, choose_kernel }, { 10, type_legal_dim },  { 3, type_wild_dim },        { 8, type_constant },
     { 7, reset_launch },  { 6, edit_source },      { 2, undo_or_redo },         { 6, run },
     { 7, stop },          { 8, turn_page },        { 5, choose_engine_option }, { 7, play },
-    { 6, click },         { 7, choose_colouring }, { 7, look_around },          { 2, choose_chart },
+    { 6, click },         { 5, choose_colouring }, { 7, look_around },          { 2, choose_chart },
+    { 4, debug },
   };
 
   uint32_t left = roll (self, 100);

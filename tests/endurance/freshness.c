@@ -93,6 +93,9 @@ assert_lists_findings (WgWindow *window, const WgReport *report)
   GtkListBox *list = GTK_LIST_BOX (
       in_tray != NULL ? in_tray : driver_find (driver_find (window, "WgFindingsPanel"), "list"));
   g_assert_null (gtk_list_box_get_row_at_index (list, (int32_t) report->findings->len));
+  /* On a page without the tray, it moves back with the next frame. */
+  if (in_tray != NULL && !gtk_widget_get_mapped (in_tray))
+    return;
   for (guint i = 0; i < report->findings->len; i++)
     g_assert_true (driver_shows (list, g_array_index (report->findings, WgFinding, i).message));
 }
@@ -200,6 +203,7 @@ assert_a_second_run_agrees (const User *user)
     return FALSE;
 
   g_autoptr (WgRun) run = run_inputs (user->window, charted);
+  assert_is_of_fields (charted, driver_find (user->window, "sidebar"));
   g_assert_true (wg_report_same_experiment (charted, run->report));
   g_assert_cmpmem (&charted->counters, sizeof (WgCounters), &run->report->counters, sizeof (WgCounters));
   assert_lists_findings (user->window, run->report);

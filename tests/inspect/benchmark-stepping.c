@@ -50,7 +50,11 @@ walk (Show *show, int32_t direction, Walk *self)
       continue;
 
     start_ms = get_cpu_ms ();
+    uint32_t goal_step = journal->goal_step;
     show_settle (show);
+    /* The stage may have lacked only the other views' trace. */
+    if (wg_lanes_view_get_place (show->stage, &show->state, &place)->goal_step == goal_step)
+      continue;
     self->page_ms = MAX (self->page_ms, get_cpu_ms () - start_ms);
     self->fewest_steps = self->n_pages++ == 0 ? steps_left : MIN (self->fewest_steps, steps_left);
   }

@@ -165,6 +165,18 @@ test_race_shows_both_threads (void)
   wg_assert_contains (text, is_eleventh ? "\"t\":40,\"k\":2" : "\"t\":40,\"k\":1");
 }
 
+static void
+test_findings_without_an_access (void)
+{
+  assert_prints ("// launch: grid=1 block=64\n// args: out=i32[64]:zeros\n__global__ void k(int *out) {\n"
+                 "  int t = threadIdx.x;\n  if (t < 40) __syncthreads();\n  out[t] = 1;\n}\n",
+                 "--finding 1", 0, "\"t\":40}");
+  assert_prints ("// launch: grid=1 block=32\n// args: out=i32[32]:zeros first=0\n"
+                 "__global__ void k(int *out, int first) {\n  for (int gap = first; gap < 32; gap *= 2) {\n"
+                 "    out[threadIdx.x] = gap;\n    __syncthreads();\n  }\n}\n",
+                 "--finding 1", 0, "\"reached\":true");
+}
+
 /* This takes several pages of the journal. */
 static void
 test_long_loop (void)
@@ -232,6 +244,7 @@ main (int argc, char **argv)
   g_test_add_func ("/inspect/origin", test_origin);
   g_test_add_func ("/inspect/origin-in-another-block", test_origin_in_another_block);
   g_test_add_func ("/inspect/race-shows-both-threads", test_race_shows_both_threads);
+  g_test_add_func ("/inspect/findings-without-an-access", test_findings_without_an_access);
   g_test_add_func ("/inspect/long-loop", test_long_loop);
   g_test_add_func ("/inspect/expected-buffer", test_expected_buffer);
   g_test_add_func ("/inspect/earlier-launch", test_earlier_launch);
