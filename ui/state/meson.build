@@ -4,6 +4,7 @@ window_sources += files(
   'actions/launch-actions.c',
   'actions/play-actions.c',
   'actions/view-actions.c',
+  'debug-search.c',
   'debugger.c',
   'document.c',
   'draft.c',

@@ -6,6 +6,7 @@
 #include "ui/base/task.h"
 #include "ui/keys/key-file.h"
 #include "ui/state/actions/actions.h"
+#include "ui/state/debugger.h"
 #include "ui/state/exporter.h"
 #include "ui/widgets/code-column.h"
 #include "ui/widgets/common/compat.h"
@@ -627,6 +628,7 @@ wg_window_init (WgWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->player = wg_player_new (self->playback);
   self->program = wg_program_session_new (self->document, self->runs);
+  wg_debugger_watch_program (wg_debugger_get (self->playback), self->document, self->program);
   g_signal_connect_after (self, "realize", G_CALLBACK (on_realized), NULL);
   wg_program_bar_watch (self->program_bar, self->program);
   wg_calls_card_watch (wg_timing_page_get_calls_card (self->timing_page), self->program);

@@ -227,7 +227,8 @@ on_runs_changed (WgPanel *panel, WgRunController *runs)
 {
   WgTimingPage *self = WG_TIMING_PAGE (panel);
   const WgRunStatus *status = wg_run_controller_get_status (runs);
-  WgReport *report = status->busy || status->preview ? NULL : wg_run_controller_get_fresh_report (runs);
+  gboolean is_partial = status->busy || (status->preview && status->refusal == NULL);
+  WgReport *report = is_partial ? NULL : wg_run_controller_get_fresh_report (runs);
 
   if (self->awaits_run != status->busy ||
       (self->kind == WG_CHART_WHY && choose_explained (self) != wg_why_get_report (get_own_chart (self))))
