@@ -56,6 +56,8 @@ poppler-utils command pdftotext
 ffmpeg command ffmpeg
 chromium command chromium
 man-db command man
+make command make
+cmake command cmake
 openssh-client command ssh'
 
 window_test_needs='

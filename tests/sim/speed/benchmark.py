@@ -82,9 +82,9 @@ def show_fast_products(oclgrind: float) -> None:
 
 
 def show_arithmetic() -> None:
-    product: float = take_difference("rounds.cu", "ROUNDS", 100, 40100) / 40000
+    product: float = take_difference("rounds.cu", "ROUNDS", 4000, 64000) / 60000
     for kernel in ARITHMETIC:
-        seconds: float = take_difference("rounds.cu", "ROUNDS", 100, 2100, "--kernel", kernel) / 2000
+        seconds: float = take_difference("rounds.cu", "ROUNDS", 4000, 12000, "--kernel", kernel) / 8000
         print(f"A round of {kernel}: {seconds / product:.0f} x one of a multiply-add")
     alone: float = take_difference("rounds.cu", "ROUNDS", 100, 100_000_100, "--set", "THREADS=1") / 1e8
     print(f"A round of one thread alone: {alone / (product / 2048):.1f} x that of a warp among many")
