@@ -47,6 +47,14 @@ wg_pages_reserve (uint64_t count, uint64_t entry_bytes, GError **error)
 }
 
 void
+wg_pages_make_huge (void *table)
+{
+  void *pages = (uint8_t *) table - HEADER_BYTES;
+  if (*(size_t *) pages != 0)
+    madvise (pages, *(size_t *) pages, MADV_HUGEPAGE);
+}
+
+void
 wg_pages_release (void *table)
 {
   if (table == NULL)

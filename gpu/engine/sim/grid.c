@@ -521,7 +521,7 @@ grid_clear (Grid *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Grid, grid_clear)
 
 /* What the compiler freed is worth handing back before these are filled. After a small launch, its trace
- * would only have to fault the same pages in again. */
+ * would only have to fault the same pages in again, and so would a program's next launch. */
 static gboolean
 has_large_buffers (const WgLaunch *launch)
 {
@@ -541,6 +541,7 @@ make_plan (Grid *self)
   wg_plan_init (plan, self->code->layout->launch);
   plan->count_reads = self->options->count_reads;
   plan->has_atomics = self->code->has_atomics;
+  plan->runs_all = sampling == NULL && self->options->budget_s == 0;
   plan->is_checked = !self->options->unchecked;
   plan->follows_values = plan->is_checked && (self->code->has_async_copies || sampling != NULL);
   plan->is_strict = sampling != NULL && sampling->is_strict;
@@ -551,7 +552,7 @@ static WgMaps *
 run (const WgEngine *engine G_GNUC_UNUSED, WgLaunch *launch, const WgEngineOptions *options, WgReport *report,
      GCancellable *cancellable, GError **error)
 {
-  if (has_large_buffers (launch))
+  if (launch->is_last && has_large_buffers (launch))
     wg_pages_return_spare ();
   g_autoptr (WgLayout) layout = wg_layout_new (launch);
   g_autoptr (WgCode) code = wg_code_new (layout, error);

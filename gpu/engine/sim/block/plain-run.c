@@ -4,6 +4,19 @@
 
 #define WARPS_AHEAD 4
 
+/* It may deny that for a scattered access which has them. */
+WG_HOT gboolean
+has_pages (const WgArrayCopy *copy, const WgAccess *access)
+{
+  const WgPattern *pattern = access->pattern;
+  gboolean has_all = pattern->runs_in_eights || pattern->repeats_in_eights;
+  for (uint32_t lane = 0; has_all && lane < WG_WARP_LANES; lane += 8)
+    has_all =
+        copy->pages[(uint64_t) (access->base + pattern->deltas[lane]) / WG_PAGE_BYTES] == WG_PAGE_FULL &&
+        copy->pages[(uint64_t) (access->base + pattern->deltas[lane + 7]) / WG_PAGE_BYTES] == WG_PAGE_FULL;
+  return has_all;
+}
+
 /* A buffer that is only read needs no stamps, and no claims. */
 WG_HOT gboolean
 admit_from_buffer (const WgBlock *block, WgArrayCopy *copy, WgAccess *access, const WgRepeats *repeats)
@@ -16,7 +29,7 @@ admit_from_buffer (const WgBlock *block, WgArrayCopy *copy, WgAccess *access, co
   int64_t base = access->base;
   for (uint32_t i = 0; i < repeats->count && (has_empty_pages || block->checks != NULL); i++) {
     access->base = base + repeats->offsets[i];
-    if (has_empty_pages)
+    if (has_empty_pages && !has_pages (copy, access))
       wg_array_copy_fill_for (copy, access);
     if (block->checks != NULL)
       wg_traffic_check_observe (&block->checks->traffic, access, 1);

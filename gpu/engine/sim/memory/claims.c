@@ -123,8 +123,12 @@ take_elements (WgArrayCopy *copy, const WgAccess *access, uint64_t block, WgPlan
 void
 wg_array_copy_forget_readers (WgArrayCopy *self, uint64_t n_elements)
 {
-  for (uint64_t first = 0; first < n_elements; first += WG_MARKED_RUN) {
-    uint64_t end = self->marked_runs[first / WG_MARKED_RUN] ? MIN (first + WG_MARKED_RUN, n_elements) : first;
+  const uint8_t *runs = (const uint8_t *) self->marked_runs;
+  const uint8_t *last = runs + n_elements / WG_MARKED_RUN;
+  for (const uint8_t *run = runs;
+       run <= last && (run = memchr (run, TRUE, (size_t) (last - run) + 1)) != NULL; run++) {
+    uint64_t first = (uint64_t) (run - runs) * WG_MARKED_RUN;
+    uint64_t end = MIN (first + WG_MARKED_RUN, n_elements);
     for (WgWriter *entry = self->writers + first; entry < self->writers + end; entry++)
       *entry = *entry & WG_ONLY_READ ? 0 : *entry;
   }

@@ -5,6 +5,8 @@
 #include "gpu/engine/checks/fences.h"
 
 #define SMALL_ARRAY_BYTES (256U << 10)
+/* A grid that has a thread for every so many bytes of an array is likely to use it all. */
+#define DENSE_BYTES_A_THREAD 256
 
 void
 wg_plan_init (WgPlan *self, const WgLaunch *launch)
@@ -118,6 +120,10 @@ wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error)
       wg_working_copy_free (self);
       return NULL;
     }
+    double n_threads =
+        (double) wg_dim3_volume (layout->launch->grid) * (double) wg_dim3_volume (layout->launch->block);
+    if (plan->runs_all && (double) layout->places[i].bytes <= DENSE_BYTES_A_THREAD * n_threads)
+      wg_pages_make_huge (self->arrays[i].data);
   }
   return self;
 }

@@ -53,6 +53,7 @@ typedef struct {
   gboolean is_checked;
   gboolean count_reads;
   gboolean has_atomics;
+  gboolean runs_all; /* of the blocks */
   gboolean is_final; /* for a trace: nothing is assumed, and no maps are made */
   WgArrayPlan *arrays;
 } WgPlan;
