@@ -22,7 +22,8 @@ typedef struct {
   uint32_t modes;                      /* as wg_alu_decode gave them */
 } WgAluCall;
 
-/* Computes all 32 lanes, whatever they hold, and never traps. A result never shares a slot with an operand.
+/* Computes all 32 lanes, whatever they hold, and never traps. A result never shares a slot with an operand,
+ * but for a plain sum of whole numbers.
  */
 typedef void (*WgAluFunction) (uint8_t *registers, const WgAluCall *call);
 

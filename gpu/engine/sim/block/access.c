@@ -498,7 +498,12 @@ wg_warp_access (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {
   WgAccess access;
   if (G_LIKELY (wg_warp_locate (block, self, op, lanes, &access))) {
-    perform (block, self, op, &access, op->overwrite == WG_OVERWRITE_ALWAYS || lanes == self->live);
+    const WgTarget *target = &block->targets[access.array];
+    /* Shared memory has no maps, so only a check or a trace cares about a store to it. */
+    if (op->kind == WG_OP_STORE && target->copy == NULL && block->checks == NULL && block->tracer == NULL)
+      block->has_changed_memory |= move_data (self, op, target, &access, FALSE) != 0;
+    else
+      perform (block, self, op, &access, op->overwrite == WG_OVERWRITE_ALWAYS || lanes == self->live);
     return;
   }
 

@@ -161,7 +161,7 @@ release_if_full (WgBlock *self, WgBarrierState *barrier)
   else if (self->checks != NULL)
     order_warps (&self->checks->races, barrier);
 
-  Votes votes = count_votes (self, waiting);
+  Votes votes = self->code->has_voting_barriers ? count_votes (self, waiting) : (Votes){ 0 };
   WG_FOR_EACH_LANE (index, waiting)
     release_warp (self, &self->warps[index], votes);
   *barrier = (WgBarrierState){ 0 };

@@ -285,6 +285,7 @@ typedef struct {
   GArray *locals;                /* of WgLocal */
   gboolean has_fences;           /* or accesses that acquire or release */
   gboolean has_partial_barriers; /* __syncwarp, or a barrier for a number of threads */
+  gboolean has_voting_barriers;  /* as __syncthreads_count is */
   gboolean has_async_copies;
   gboolean has_atomics;
   GPtrArray *storage;

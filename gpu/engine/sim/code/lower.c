@@ -334,6 +334,7 @@ lower_barrier (WgDecoder *self)
       self, &op, wg_decoder_result (self, wg_decoder_operand (self, reduces ? 0 : n_operands), result));
   add_operand (self, &op, reduces, WG_PTX_U32);
   self->code->has_partial_barriers |= n_operands > 1 + 2 * reduces;
+  self->code->has_voting_barriers |= reduces != 0;
   if (n_operands > 1 + 2 * reduces)
     add_operand (self, &op, reduces + 1, WG_PTX_U32);
   else

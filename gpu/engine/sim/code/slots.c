@@ -69,6 +69,14 @@ release_if_used_up (Allocator *self, uint32_t value, const WgOp *op)
   }
 }
 
+/* As a loop's counters do. Such a sum reads each lane before it writes that lane, and only then. */
+static gboolean
+counts_in_place (const WgOp *op)
+{
+  return op->kind == WG_OP_COMPUTE && op->instruction != NULL &&
+         g_strv_contains ((const char *[]){ "add.s32", "add.s64", NULL }, op->instruction->mnemonic);
+}
+
 static WgOverwrite
 decide_overwrite (const Allocator *self, const WgOp *op)
 {
@@ -77,7 +85,7 @@ decide_overwrite (const Allocator *self, const WgOp *op)
     if (self->uses[op->call.slots[result]].is_lasting)
       overwrite = MIN (overwrite, WG_OVERWRITE_IF_CONVERGED);
     for (uint32_t source = op->n_results; source < op->n_operands; source++) {
-      if (op->call.slots[source] == op->call.slots[result])
+      if (op->call.slots[source] == op->call.slots[result] && !counts_in_place (op))
         overwrite = WG_OVERWRITE_NEVER;
     }
   }
