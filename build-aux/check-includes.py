@@ -43,6 +43,7 @@ ORDER: dict[str, tuple[str, ...]] = {
         "gpu/inspect",
         "gpu/remote",
         "gpu/marking",
+        "gpu/programs/runtime/include",
         "gpu/programs/runtime",
         "gpu/programs/runtime/calls",
         "gpu/programs/building",

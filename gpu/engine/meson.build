@@ -64,6 +64,7 @@ gpu_sources += files(
   'sim/block/side-ops.c',
   'sim/block/textures.c',
   'sim/block/tracer.c',
+  'sim/block/updates.c',
   'sim/block/value-memory.c',
   'sim/block/values.c',
   'sim/block/warp.c',
@@ -86,7 +87,6 @@ gpu_sources += files(
   'sim/memory/layout.c',
   'sim/memory/maps.c',
   'sim/memory/unwritten.c',
-  'sim/memory/updates.c',
   'sim/memory/working-copy.c',
   'sim/replay.c',
 )

@@ -13,8 +13,8 @@ compare_names (const void *a, const void *b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
-/* A built-in's time does not depend on whether its inputs are `random` or `digits`; see docs/charts.md. So a launch
- * that was recorded with the former stands for the file that has the latter. */
+/* A built-in's time does not depend on whether its inputs are `random` or `digits`; see docs/charts.md. So a
+ * launch that was recorded with the former stands for the file that has the latter. */
 static void
 match_fills (WgReport *report)
 {

@@ -83,6 +83,6 @@ static_library(
   'runtime/registry.c',
   'runtime/stepping.c',
   'runtime/textures.c',
-  c_args: '-Wno-unused-parameter',
+  c_args: ['-Wno-unused-parameter', '-iquote' + (meson.current_source_dir() / 'runtime')],
   dependencies: cuda_dep.partial_dependency(compile_args: true),
 )

@@ -7,7 +7,7 @@
 
 #define RESOURCES "/org/warpglass/runtime/"
 #define COMPILER_OPTIONS                                                                                     \
-  "-fPIC,-pthread,-O1,-fno-builtin,-fno-optimize-sibling-calls,-ftls-model=initial-exec,-U_FORTIFY_SOURCE"
+  "-iquote.,-fPIC,-pthread,-O1,-fno-builtin,-fno-optimize-sibling-calls,-ftls-model=initial-exec,-U_FORTIFY_SOURCE"
 
 typedef struct {
   const char *nvcc;

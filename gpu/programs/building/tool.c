@@ -60,7 +60,8 @@ wg_tool_start (const WgToolPlace *place, const GPtrArray *command, const char *l
     g_autofree char *path = log == NULL ? NULL : g_build_filename (place->folder, log, NULL);
     g_subprocess_launcher_set_cwd (launcher, place->folder);
     if (path != NULL)
-      g_subprocess_launcher_take_stdout_fd (launcher, open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+      g_subprocess_launcher_take_stdout_fd (launcher,
+                                            open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     /* So that nothing is left elsewhere if it is stopped. The name is relative, as nvcc hands it to a shell.
      */
     g_subprocess_launcher_setenv (launcher, "TMPDIR", ".", TRUE);

@@ -3,7 +3,7 @@
 #include "link.h"
 
 #include <errno.h>
-#include <link.h>
+#include <link.h> /* NOLINT(readability-duplicate-include): the system's, not ours */
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>

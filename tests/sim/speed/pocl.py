@@ -2,11 +2,13 @@
 """Prints the seconds that PoCL takes for tiled.cl at N = 1024, with no checks. It needs Debian's python3-pyopencl."""
 
 import time
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-import numpy
-import pyopencl
-
+# Neither need be installed where the types are checked.
+numpy: Any = import_module("numpy")
+pyopencl: Any = import_module("pyopencl")
 SIZE: int = 1024
 
 

@@ -5,7 +5,7 @@
 #include "gpu/engine/checks/checks.h"
 #include "gpu/engine/checks/halts.h"
 #include "gpu/engine/sim/block/patterns.h"
-#include "gpu/engine/sim/memory/updates.h"
+#include "gpu/engine/sim/block/updates.h"
 
 #define WG_N_BARRIERS 16
 /* As much as a GPU's printf buffer holds by default. */

@@ -1,5 +1,5 @@
 /* The runtime's calls that copy to and from an array's first slice. Their x and their widths count bytes. */
-#include "../link.h"
+#include "link.h"
 
 /* One end of a copy: a corner of an array, or else plain memory. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The runtime's calls that copy and set memory. Each becomes rows, which Warpglass checks and moves. */
-#include "../link.h"
+#include "link.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The runtime's calls that capture, instantiate and launch graphs. */
-#include "../graph.h"
+#include "graph.h"
 
 #include <stdlib.h>
 

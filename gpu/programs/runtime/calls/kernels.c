@@ -1,5 +1,5 @@
 /* The runtime's calls that launch kernels, and those that ask about them. */
-#include "../link.h"
+#include "link.h"
 
 #include <stdlib.h>
 #include <string.h>

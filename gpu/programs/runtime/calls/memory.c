@@ -1,5 +1,5 @@
 /* The runtime's calls that allocate, register, free and look up memory. Warpglass holds it. */
-#include "../link.h"
+#include "link.h"
 
 #define PITCH_ALIGNMENT 512
 #define HOST_ALLOCATION_FLAGS (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)

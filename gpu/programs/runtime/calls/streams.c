@@ -1,6 +1,6 @@
 /* The runtime's streams and events. Both are only numbers here. Warpglass does work as it is queued, which
  * every arrangement of streams allows, and keeps track of what has been waited for. */
-#include "../graph.h"
+#include "graph.h"
 
 #define EVENT_FLAGS (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)
 #define LEAST_PRIORITY 0

@@ -1,6 +1,6 @@
 /* Keeps the workers' atomics in the order of their blocks. Whoever hands in those that are due makes them,
  * and all that then follow. */
-#include "gpu/engine/sim/memory/updates.h"
+#include "gpu/engine/sim/block/updates.h"
 
 #define UPDATES_A_PARCEL 1024
 /* About 50 MB. A worker that is further ahead waits. */
