@@ -21,3 +21,6 @@ if has_nvcc
 else
   test('programs', find_program('echo'), args: '1..0 # SKIP There is no nvcc.', suite: 'capture', protocol: 'tap')
 endif
+
+# Its project builds it for the test. This only has it checked.
+static_library('project-in-c', '../projects/shared-library/main.c')
