@@ -177,8 +177,8 @@ static int
 compile_and_link (Recipe *self, const WgToolPlace *place, gboolean is_relocatable, GError **error)
 {
   g_autoptr (GPtrArray) link = begin_command (self, is_relocatable);
-  wg_words_add (link, "-cudart=shared", "-Lruntime", "-o", "program", is_relocatable ? NULL : "-nodlink",
-                NULL);
+  wg_words_add (link, "-cudart=shared", "-Lruntime", "-Lruntime/" WG_RUNTIME_WHEEL_LIBRARIES, "-o", "program",
+                is_relocatable ? NULL : "-nodlink", NULL);
   g_string_truncate (self->log, 0);
   for (guint i = 0; i < self->n_compiled; i++) {
     int status = compile (self, place, i, is_relocatable, error);

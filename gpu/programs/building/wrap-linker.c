@@ -54,6 +54,7 @@ rewrite (const char *const *command, const char *runtime_folder)
   }
 
   g_autofree char *runtime = g_build_filename (runtime_folder, WG_RUNTIME_LIBRARY, NULL);
+  g_ptr_array_add (words, g_strconcat ("-L", runtime_folder, "/" WG_RUNTIME_WHEEL_LIBRARIES, NULL));
   wg_words_add (words, "-Bdynamic", "--no-as-needed", runtime, "-rpath", runtime_folder, NULL);
   return has_cuda ? g_steal_pointer (&words) : NULL;
 }

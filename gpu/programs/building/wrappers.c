@@ -72,6 +72,9 @@ wg_wrappers_run (const char *tool, const char *const *command, GError **error)
     return -1;
   }
 
+  /* nvcc adds this to its own folders of libraries. */
+  g_autofree char *libraries = g_strconcat ("-L", runtime, "/" WG_RUNTIME_WHEEL_LIBRARIES, NULL);
+  g_setenv ("LIBRARIES", libraries, FALSE);
   g_setenv (WG_HOOK_PASS, tool, TRUE);
   return g_str_equal (tool, WG_HOOK_NVCC)
              ? wg_wrap_nvcc (command, (uint32_t) g_ascii_strtoull (capability, NULL, 10), error)
