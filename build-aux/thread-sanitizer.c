@@ -33,6 +33,14 @@ g_mutex_unlock (GMutex *mutex)
   GLIB (g_mutex_unlock) (mutex);
 }
 
+void
+g_cond_wait (GCond *cond, GMutex *mutex)
+{
+  __tsan_release (mutex);
+  GLIB (g_cond_wait) (cond, mutex);
+  __tsan_acquire (mutex);
+}
+
 gboolean
 g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
 {

@@ -90,7 +90,7 @@ static void
 clear_sampler (Sampler *self)
 {
   g_clear_pointer (&self->meters, g_ptr_array_unref);
-  g_clear_pointer (&self->memory, wg_working_copy_free);
+  g_clear_pointer (&self->memory, wg_working_copy_unref);
   wg_plan_clear (&self->plan);
   for (size_t i = 0; i < N_TALLIES; i++)
     reset_tallies (NULL, &self->tallies[i]);
@@ -116,7 +116,7 @@ static gboolean
 make_meters (Sampler *self, uint32_t count, GError **error)
 {
   g_ptr_array_set_size (self->meters, 0);
-  g_clear_pointer (&self->memory, wg_working_copy_free);
+  g_clear_pointer (&self->memory, wg_working_copy_unref);
   self->memory = wg_working_copy_new ((WgLayout *) self->sm.code->layout, &self->plan, error);
   for (uint32_t i = 0; self->memory != NULL && i < count; i++) {
     WgMeter *meter = wg_meter_new (&self->sm, i, self->memory, &self->plan, error);

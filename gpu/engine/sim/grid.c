@@ -361,7 +361,7 @@ attempt (Grid *self, WgLayout *layout, GError **error)
   self->plan.keeps_all_reads |= self->plan.wants_all_reads;
   g_array_set_size (self->printouts, 0);
   g_clear_pointer (&self->updates, wg_update_queue_free);
-  g_clear_pointer (&self->memory, wg_working_copy_free);
+  g_clear_pointer (&self->memory, wg_working_copy_unref);
   self->checks_end_us = deadline_us (self->options->check_for_s);
   self->next = self->n_unchecked = 0;
   self->end = self->n_blocks;
@@ -512,7 +512,7 @@ grid_clear (Grid *self)
   g_ptr_array_unref (self->workers);
   g_clear_error (&self->given_up);
   g_array_unref (self->printouts);
-  g_clear_pointer (&self->memory, wg_working_copy_free);
+  g_clear_pointer (&self->memory, wg_working_copy_unref);
   wg_plan_clear (&self->plan);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->worker_left);

@@ -61,8 +61,11 @@ wg_debug_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot *s
   if (breakpoint == NULL)
     return;
 
+  /* What replaces it in a current GtkSourceView is missing from 5.6. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   gtk_source_gutter_lines_get_line_yrange (lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, &y,
                                            &height);
+  G_GNUC_END_IGNORE_DEPRECATIONS
   cairo_t *cairo =
       gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
   cairo_set_source_rgb (cairo, 0.85, 0.2, 0.25);

@@ -117,7 +117,7 @@ wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error)
       continue;
     if (!set_up_data (self, i, error) ||
         (i < layout->launch->n_arrays && !set_up_maps (self, i, plan, error))) {
-      wg_working_copy_free (self);
+      wg_working_copy_unref (self);
       return NULL;
     }
     double n_threads =
@@ -149,6 +149,12 @@ wg_working_copy_finish (WgWorkingCopy *self)
     if (copy->has_owners)
       wg_array_copy_forget_readers (copy, self->layout->places[i].bytes >> copy->element_bits);
   }
+}
+
+void
+wg_working_copy_unref (WgWorkingCopy *self)
+{
+  wg_maps_unref (&self->maps);
 }
 
 void

@@ -99,6 +99,9 @@ void wg_plan_watch_small_arrays (WgPlan *self, const WgLaunch *launch);
 void wg_plan_clear (WgPlan *self);
 
 WgWorkingCopy *wg_working_copy_new (WgLayout *layout, const WgPlan *plan, GError **error);
+/* A working copy is its maps, and lives as long as they do. */
+void wg_working_copy_unref (WgWorkingCopy *self);
+/* For the maps' class alone, which calls it when their last reference goes. */
 void wg_working_copy_free (WgWorkingCopy *self);
 /* Completes the maps, and frees what only a running launch needs. */
 void wg_working_copy_finish (WgWorkingCopy *self);
@@ -153,5 +156,5 @@ wg_array_copy_has_page (const WgArrayCopy *self, uint64_t page)
 /* maps.c */
 extern const WgMapsClass wg_working_copy_maps_class;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgWorkingCopy, wg_working_copy_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WgWorkingCopy, wg_working_copy_unref)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WgPlan, wg_plan_clear)
