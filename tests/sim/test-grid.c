@@ -151,12 +151,16 @@ test_budget_leaves_whole_blocks (void)
 static void
 test_time_limit_names_the_loop (void)
 {
-  g_auto (Simulation) simulation = simulate (slow, (WgEngineOptions){ .time_limit_s = 0.5, .n_threads = 4 });
+  /* Every block loops, as only the first is sure to begin before the limit on a busy machine. */
+  g_autoptr (GString) source = g_string_new (slow);
+  g_assert_cmpuint (g_string_replace (source, "* blockIdx.x", "* gridDim.x", 0), ==, 1);
+  g_auto (Simulation) simulation =
+      simulate (source->str, (WgEngineOptions){ .time_limit_s = 0.5, .n_threads = 4 });
   g_assert_cmpuint (simulation.report->findings->len, ==, 1);
   const WgFinding *finding = &g_array_index (simulation.report->findings, WgFinding, 0);
   g_assert_cmpint (finding->kind, ==, WG_FINDING_DID_NOT_FINISH);
   g_assert_cmpuint (finding->locations[0].line, ==, 5);
-  g_assert_cmpuint (finding->moment.block, ==, 1);
+  g_assert_cmpuint (finding->moment.block, ==, 0);
 }
 
 static void
