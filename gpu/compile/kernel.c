@@ -187,7 +187,7 @@ build (WgKernel *self, const WgExperiment *experiment, const WgUnit *unit, const
   g_autoptr (GError) failure = NULL;
   g_autoptr (WgNvrtcOutput) output = wg_nvrtc_compile (request, &failure);
   if (output == NULL) {
-    wg_log_set_error (failure->message, sources, experiment, error);
+    wg_log_set_error (failure->message, sources, experiment, unit->instance, error);
     return FALSE;
   }
   self->cubin = g_bytes_ref (output->cubin);
@@ -225,14 +225,13 @@ hash_kernel (const WgExperiment *experiment, const WgNvrtcRequest *request)
 static WgNvrtcRequest
 make_request (const WgExperiment *experiment, const WgUnit *unit, GStrv options, uint32_t architecture)
 {
-  gboolean is_template = experiment->kernel != NULL && strchr (experiment->kernel, '<') != NULL;
   return (WgNvrtcRequest){
     .name = ((const WgSourceFile *) unit->sources->pdata[0])->compiler_path,
     .source = unit->text,
     .options = (const char *const *) options,
     .architecture = architecture,
     .headers = unit->headers,
-    .name_expression = is_template ? experiment->kernel : NULL,
+    .name_expression = unit->instance,
     .is_confined = wg_file_is_internal (experiment->file) || wg_file_is_packed (experiment->file),
   };
 }

@@ -115,15 +115,19 @@ wg_log_place_error (const char *log, const GPtrArray *sources, GError *error)
 }
 
 void
-wg_log_set_error (const char *log, const GPtrArray *sources, const WgExperiment *experiment, GError **error)
+wg_log_set_error (const char *log, const GPtrArray *sources, const WgExperiment *experiment,
+                  const char *instance, GError **error)
 {
   const char *about_name = strstr (log, NAME_EXPRESSION_FILE);
   if (find_first_error (log, sources).line == 0 && about_name != NULL &&
       strstr (about_name, "error: ") != NULL) {
     const char *reason = strstr (about_name, "error: ") + strlen ("error: ");
     g_autofree char *first_line = g_strndup (reason, strcspn (reason, "\n"));
-    wg_set_error_at (error, WG_ERROR_COMPILE, experiment->file_name, experiment->launch_line,
-                     _ ("“%s” names no kernel of this file: %s."), experiment->kernel, first_line);
+    /* A file that nvcc would take is not blamed for an instance that we chose. */
+    gboolean was_asked = g_strcmp0 (instance, experiment->kernel) == 0;
+    wg_set_error_at (error, was_asked ? WG_ERROR_COMPILE : WG_ERROR_HEADER, experiment->file_name,
+                     experiment->launch_line, _ ("“%s” names no kernel of this file: %s."), instance,
+                     first_line);
     return;
   }
 

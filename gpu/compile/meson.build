@@ -5,6 +5,7 @@ gpu_sources += files(
   'dwarf.c',
   'entry.c',
   'file-gate.c',
+  'instance.c',
   'kernel.c',
   'log.c',
   'nvrtc.c',

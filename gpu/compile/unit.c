@@ -5,12 +5,15 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/compile/device-only.h"
+#include "gpu/compile/instance.h"
 #include "gpu/compile/stand-ins.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_HEADERS 256
 #define SPACES " \t"
+/* A cell that is copied from a notebook begins with a line such as %%writefile. */
+#define NOTEBOOK_COMMAND "%%"
 
 /* If @line is the preprocessor's @directive, what follows it. */
 static const char *
@@ -64,7 +67,7 @@ replace_definitions (const WgExperiment *experiment, const char *source)
     const WgConstant *constant = is_continued ? NULL : find_defined_constant (experiment, line);
     if (constant != NULL)
       append_definition (text, constant, line);
-    else if (!is_continued)
+    else if (!is_continued && !g_str_has_prefix (line, NOTEBOOK_COMMAND))
       g_string_append (text, line);
     is_continued = (constant != NULL || is_continued) && g_str_has_suffix (line, "\\");
     g_string_append_c (text, '\n');
@@ -218,7 +221,7 @@ join_code (const WgUnit *self, const WgExperiment *experiment)
 {
   g_autofree char *options = g_strjoinv ("\n", experiment->options);
   GString *all = g_string_new (options);
-  g_string_append_printf (all, "\n%s\n", experiment->kernel != NULL ? experiment->kernel : "");
+  g_string_append_printf (all, "\n%s\n", self->instance != NULL ? self->instance : "");
   for (guint i = 0; i < self->sources->len; i++) {
     g_autofree char *code = wg_cxx_keep_code (((const WgSourceFile *) self->sources->pdata[i])->text);
     g_string_append (all, code);
@@ -241,7 +244,8 @@ remove_host_code (WgUnit *self, const WgExperiment *experiment)
   for (void *text = NULL; g_hash_table_iter_next (&headers, NULL, &text);)
     g_ptr_array_add (texts, text);
   g_autofree char *options = g_strjoinv (" ", experiment->options);
-  g_autofree char *wanted = g_strjoin (" ", options, experiment->kernel, NULL);
+  g_autofree char *wanted =
+      g_strjoin (" ", options, self->instance != NULL ? self->instance : experiment->kernel, NULL);
   return wg_keep_only_device_code ((char *const *) texts->pdata, wanted, &self->calls_host_function);
 }
 
@@ -325,6 +329,7 @@ wg_unit_prepare (const WgExperiment *experiment, GError **error)
   self->text = prepare_text (&gathering, error);
   if (self->text == NULL)
     return NULL;
+  self->instance = wg_instance_choose (experiment, self->text);
   if (remove_host_code (self, experiment) || experiment->settings.header_file != NULL)
     make_includes_optional (self);
   g_autofree char *code = join_code (self, experiment);
@@ -337,6 +342,7 @@ wg_unit_free (WgUnit *self)
 {
   g_ptr_array_unref (self->sources);
   g_free (self->text);
+  g_free (self->instance);
   g_hash_table_unref (self->headers);
   g_free (self);
 }

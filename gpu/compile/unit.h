@@ -10,6 +10,7 @@
 typedef struct {
   GPtrArray *sources; /* of WgSourceFile, with paths in characters that PTX can hold */
   char *text;
+  char *instance;               /* of a kernel template, as in "scale<float>"; or NULL */
   GHashTable *headers;          /* from a name as it is included to its text */
   gboolean calls_host_function; /* from device code, which is a mistake */
 } WgUnit;

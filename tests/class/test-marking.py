@@ -180,6 +180,21 @@ def test_the_kernel_is_found_however_a_project_is_laid_out(folder: Path) -> None
     assert outcomes(rows) == dict.fromkeys(["angled", "declared", "edited", "header", "helper.cu", "windows"], "passed"), rows
 
 
+def test_templates_and_notebook_cells_are_marked(folder: Path) -> None:
+    set_exercise(folder)
+    typed = "template <typename T>\n" + RIGHT.replace("float", "T")
+    counted = "template <int BY>\n" + kernel("if (i < n) out[i] = BY * in[i];")
+    write(folder / "class", {
+        "deduced.cu": typed + "int main() { float *p = 0; scale<<<1, 1>>>(p, p, 0); }\n",
+        "launched.cu": counted + "constexpr int two = 2;\nint main() { scale<two><<<1, 1>>>(0, 0, 0); }\n",
+        "wrong.cu": counted + "int main() { scale<3> <<<1, 1>>>(0, 0, 0); }\n",
+        "either.cu": counted + "int main() { scale<3><<<1, 1>>>(0, 0, 0); scale<2><<<1, 1>>>(0, 0, 0); }\n",
+        "cell.cu": "%%writefile cell.cu\n" + RIGHT,
+    })
+    assert outcomes(mark(folder, "--no-awkward-sizes")) == {
+        "deduced.cu": "passed", "launched.cu": "passed", "wrong.cu": "mistakes", "either.cu": "does-not-fit", "cell.cu": "passed"}
+
+
 def test_a_page_tells_the_student_what_to_change(folder: Path) -> None:
     set_exercise(folder)
     write(folder / "class", {
