@@ -1,6 +1,8 @@
 /* Output, failures and progress for the commands. */
 #include "app/base/terminal.h"
 
+#include "gpu/base/pace.h"
+
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -28,6 +30,7 @@ static gboolean has_lost_output;
 static struct {
   const char *activity; /* its name, untranslated */
   int64_t start_us;     /* of the activity, or 0 */
+  WgPace pace;
   gboolean is_shown;
   gboolean has_forecast;
 } progress;
@@ -95,10 +98,10 @@ wg_terminal_fail (const GError *error)
 
 /* Once, and to a log too, so that a grid of billions of blocks is not taken for a hang. */
 static void
-forecast (double elapsed_s, double fraction)
+forecast (double left_s)
 {
-  double left_s = fraction <= 0 ? 0 : elapsed_s * (1 - fraction) / fraction;
-  if (progress.has_forecast || elapsed_s < FORECAST_AFTER_S || left_s < LONG_WAIT_S)
+  if (progress.has_forecast || wg_pace_get_watched_s (&progress.pace) < FORECAST_AFTER_S ||
+      left_s < LONG_WAIT_S)
     return;
 
   progress.has_forecast = TRUE;
@@ -126,21 +129,22 @@ show_progress (const char *activity, double fraction)
   if (progress.start_us == 0 || activity != progress.activity) {
     progress.activity = activity;
     progress.start_us = now_us;
+    progress.pace = (WgPace){ 0 };
   }
-  double elapsed_s = (double) (now_us - progress.start_us) / G_USEC_PER_SEC;
+  wg_pace_note (&progress.pace, now_us, fraction);
+  double left_s = fraction <= 0 ? 0 : wg_pace_get_left_s (&progress.pace);
   if (activity == activity_names[WG_ACTIVITY_SIMULATING])
-    forecast (elapsed_s, fraction);
+    forecast (left_s);
   if (!isatty (STDERR_FILENO) || (!progress.is_shown && now_us - progress.start_us < QUIET_US))
     return;
 
   progress.is_shown = TRUE;
   wg_terminal_speak_to_user (TRUE);
-  g_autofree char *text =
-      fraction <= 0 ? g_strdup_printf ("%s…", _ (activity))
-                    /* Translators: an activity such as "Simulating", how much of it is
-                       done, and the seconds to go. */
-                    : g_strdup_printf (_ ("%s: %.0f %%, about %.0f s left"), _ (activity), 100 * fraction,
-                                       ceil (elapsed_s * (1 - fraction) / fraction));
+  g_autofree char *text = left_s <= 0 ? g_strdup_printf ("%s…", _ (activity))
+                                      /* Translators: an activity such as "Simulating", how much of it is
+                                         done, and the seconds to go. */
+                                      : g_strdup_printf (_ ("%s: %.0f %%, about %.0f s left"), _ (activity),
+                                                         100 * fraction, ceil (left_s));
   wg_terminal_speak_to_user (FALSE);
   g_printerr (ERASE_LINE "%s", text);
 }

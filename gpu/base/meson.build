@@ -6,6 +6,7 @@ gpu_sources += files(
   'host-memory.c',
   'json.c',
   'own-program.c',
+  'pace.c',
   'pack.c',
   'pages.c',
   'ranges.c',

@@ -1,6 +1,9 @@
 /* A whole program in the window. */
+#include "tests/support/support.h"
 #include "tests/window/driver.h"
 #include "ui/state/program-session.h"
+#include "ui/widgets/program/streams-card.h"
+#include "ui/widgets/timing/timing-page.h"
 
 static const WgProgramSessionState *
 get_state (WgWindow *window)
@@ -53,6 +56,14 @@ test_it_runs_only_once_allowed (void)
   driver_wait_ms (200);
   g_assert_true (driver_shows (driver_find (window, "WgCallsCard"), "cudaMemcpy"));
   g_assert_true (driver_shows (driver_find (window, "WgStreamsCard"), "All times are estimates."));
+
+  wg_timing_page_copy (WG_TIMING_PAGE (driver_find (window, "WgTimingPage")));
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (window));
+  g_assert_true (gdk_content_formats_contain_mime_type (gdk_clipboard_get_formats (clipboard), "image/png"));
+  g_autofree char *path = wg_test_scratch_path ("streams.svg");
+  g_autoptr (GFile) picture = g_file_new_for_path (path);
+  wg_streams_card_save (WG_STREAMS_CARD (driver_find (window, "WgStreamsCard")), picture);
+  WAIT_UNTIL (g_file_query_exists (picture, NULL));
   driver_close (window);
 }
 

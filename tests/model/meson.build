@@ -1,4 +1,4 @@
-foreach name : ['arithmetic', 'elements', 'header', 'npy', 'results', 'text', 'variables']
+foreach name : ['arithmetic', 'elements', 'header', 'npy', 'pace', 'results', 'text', 'variables']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep)
   test(name, program, suite: 'model', protocol: 'tap', env: test_env, timeout: 120)
 endforeach

@@ -164,6 +164,21 @@ test_time_limit_names_the_loop (void)
 }
 
 static void
+test_a_wait_on_the_clock_is_cut_short (void)
+{
+  g_auto (Simulation) simulation = simulate ("// launch: grid=1 block=1\n"
+                                             "// args: out=u32[1]:out\n"
+                                             "__global__ void nap(unsigned *out) {\n"
+                                             "  long long start = clock64(), now;\n"
+                                             "  do now = clock64(); while (now - start < 2000000000);\n"
+                                             "  *out = (now - start) / 1000000; }\n",
+                                             (WgEngineOptions){ 0 });
+  g_autoptr (GBytes) millions = simulation_read (&simulation, WG_MAP_VALUES, 0);
+  g_assert_cmpuint (*(const uint32_t *) g_bytes_get_data (millions, NULL), ==, 2000);
+  g_assert_cmpuint (simulation.report->counters.warp_instructions, <, 1000000);
+}
+
+static void
 test_deadlock_is_told_from_an_endless_loop (void)
 {
   g_autofree char *deadlock = read_kernel ("sim/findings/shuffle-mask-too-wide");
@@ -235,6 +250,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sim/grid/output-is-in-the-order-of-blocks", test_output_is_in_the_order_of_blocks);
   g_test_add_func ("/sim/grid/budget-leaves-whole-blocks", test_budget_leaves_whole_blocks);
   g_test_add_func ("/sim/grid/time-limit-names-the-loop", test_time_limit_names_the_loop);
+  g_test_add_func ("/sim/grid/a-wait-on-the-clock-is-cut-short", test_a_wait_on_the_clock_is_cut_short);
   g_test_add_func ("/sim/grid/deadlock-is-told-from-an-endless-loop",
                    test_deadlock_is_told_from_an_endless_loop);
   g_test_add_func ("/sim/grid/stop-ends-a-long-block", test_stop_ends_a_long_block);

@@ -4,6 +4,7 @@
 
 #include "gpu/model/estimate-words.h"
 #include "ui/charts/axis.h"
+#include "ui/charts/chart-file.h"
 #include "ui/charts/measure.h"
 #include "ui/scene/font.h"
 #include "ui/scene/palette.h"
@@ -20,7 +21,10 @@
 #define LEGEND_ROOM 24.0F
 #define TICK_SPACING 100.0F
 #define LEAST_BAR 2.0F
+#define HEADING_TEXT 19.0F
+#define HEADING_ROOM 76.0F
 
+#define SLIDE_TEXT_SCALE 1.25F
 #define MAX_WIDE_TRACKS 10
 /* Further streams share the last. */
 #define MAX_TRACKS 33
@@ -381,10 +385,10 @@ add_tracks (const Chart *self)
       wg_scene_fill (self->scene, (WgRect){ row.x, row.y + 1, row.width, row.height - 2 }, 0,
                      self->palette->panel);
     wg_scene_add_label (self->scene, (WgLabel){ name,
-                                                { 0, wg_rect_centre (row).y },
+                                                { row.x - NAME_ROOM * self->scale, wg_rect_centre (row).y },
                                                 0,
                                                 TEXT * self->scale,
-                                                row.x - 6,
+                                                NAME_ROOM * self->scale - 6,
                                                 .colour = self->palette->text });
   }
 }
@@ -453,6 +457,45 @@ add_legend (const Chart *self)
   }
 }
 
+/* A picture that leaves the window says by itself what it shows. The tracks move into the room below. */
+static void
+add_heading (Chart *self)
+{
+  float margin = END_ROOM * self->scale, room = HEADING_ROOM * self->scale;
+  const char *note =
+      wg_scene_printf (self->scene, _ ("Figures with ≈ are estimates for the %s, not measurements."),
+                       self->execution->host->device_name);
+  wg_scene_add_label (self->scene, (WgLabel){ _ ("The program’s streams"),
+                                              { margin, 0.4F * room },
+                                              0,
+                                              HEADING_TEXT * self->scale,
+                                              .font = WG_FONT_BOLD,
+                                              self->palette->text });
+  wg_scene_add_label (self->scene, (WgLabel){ note,
+                                              { margin, 0.72F * room },
+                                              0,
+                                              TEXT * self->scale,
+                                              self->scene->width - 2 * margin,
+                                              .colour = self->palette->dim });
+
+  float spare = self->scene->height - room - wg_streams_chart_measure_height (self->execution, self->scale);
+  self->track += CLAMP (spare - 2 * margin, 0, self->frame.height) / (float) count_tracks (self->streams);
+  self->frame = (WgRect){ self->frame.x + margin, room + margin / 2, self->frame.width - margin,
+                          self->track * (float) count_tracks (self->streams) };
+}
+
+WgViewport
+wg_streams_chart_get_slide (const WgExecution *execution, const WgViewport *style)
+{
+  WgViewport slide = *style;
+  slide.titled = TRUE;
+  slide.text_scale = SLIDE_TEXT_SCALE;
+  slide.width = WG_SLIDE_WIDTH;
+  slide.height = MAX (WG_SLIDE_HEIGHT, (HEADING_ROOM + END_ROOM) * SLIDE_TEXT_SCALE +
+                                           wg_streams_chart_measure_height (execution, SLIDE_TEXT_SCALE));
+  return slide;
+}
+
 WgScene *
 wg_streams_chart_draw (const WgExecution *execution, WgSpan shown, const WgViewport *viewport)
 {
@@ -472,6 +515,8 @@ wg_streams_chart_draw (const WgExecution *execution, WgSpan shown, const WgViewp
   if (shown.end_ms <= shown.start_ms)
     return self.scene;
 
+  if (viewport->titled)
+    add_heading (&self);
   add_tracks (&self);
   add_axis (&self);
   add_calls (&self);

@@ -12,6 +12,8 @@ char *wg_streams_chart_summarize (const WgExecution *execution);
 char *wg_streams_chart_format_length (double length_ms, WgTimeSource source);
 
 float wg_streams_chart_measure_height (const WgExecution *execution, float text_scale);
+/* The surface of an export, in the colours of @style. */
+WgViewport wg_streams_chart_get_slide (const WgExecution *execution, const WgViewport *style);
 /* It shows the time in @shown. Each bar has a hit whose index is its call's, and a tooltip. */
 WgScene *wg_streams_chart_draw (const WgExecution *execution, WgSpan shown, const WgViewport *viewport);
 /* The share of @shown that lies left of @x. */

@@ -1,6 +1,7 @@
 /* Builds a folder if there is one, runs the program, and keeps what they say under a lock. */
 #include "ui/state/program-task.h"
 
+#include "gpu/base/pace.h"
 #include "gpu/base/text.h"
 #include "gpu/jobs/engine-choice.h"
 #include "gpu/programs/building/project-build.h"
@@ -17,8 +18,8 @@ typedef struct {
   gboolean is_built;
   const char *kernel; /* interned; NULL between launches */
   uint64_t n_launches;
-  int64_t launch_start_us;
   double fraction;
+  WgPace pace; /* of the launch */
 } Progress;
 
 struct WgProgramTask {
@@ -82,9 +83,9 @@ on_launching (const char *kernel, uint64_t number, void *user_data)
 {
   WgProgramTask *self = user_data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  self->progress = (Progress){ TRUE, g_intern_string (kernel), number, g_get_monotonic_time (), -1 };
+  self->progress = (Progress){ TRUE, g_intern_string (kernel), number, .fraction = -1 };
   if (number == 1)
-    self->first_launch_us = self->progress.launch_start_us;
+    self->first_launch_us = g_get_monotonic_time ();
 }
 
 static void
@@ -98,8 +99,10 @@ on_progress (WgActivity activity G_GNUC_UNUSED, double fraction, void *user_data
 {
   WgProgramTask *self = user_data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  if (self->progress.kernel != NULL)
-    self->progress.fraction = fraction;
+  if (self->progress.kernel == NULL)
+    return;
+  self->progress.fraction = fraction;
+  wg_pace_note (&self->progress.pace, g_get_monotonic_time (), fraction);
 }
 
 static void
@@ -273,9 +276,9 @@ wg_program_task_describe_progress (WgProgramTask *self, double *fraction)
                                                 : _ ("Building with nvcc…"));
   if (progress.kernel == NULL)
     return g_strdup (_ ("Running the host code…"));
-  if (progress.fraction <= 0)
+  double left_s = wg_pace_get_left_s (&progress.pace);
+  if (left_s <= 0)
     return g_strdup_printf (_ ("Launch %.0f: %s"), (double) progress.n_launches, progress.kernel);
-  double elapsed_s = (double) (g_get_monotonic_time () - progress.launch_start_us) / G_USEC_PER_SEC;
   return g_strdup_printf (_ ("Launch %.0f, about %.0f s left: %s"), (double) progress.n_launches,
-                          ceil (elapsed_s * (1 - progress.fraction) / progress.fraction), progress.kernel);
+                          ceil (left_s), progress.kernel);
 }

@@ -3,6 +3,7 @@ window_sources += files(
   'code-column.c',
   'common/compat.c',
   'common/panel.c',
+  'common/slide.c',
   'common/terms.c',
   'common/widget.c',
   'device-menu.c',

@@ -131,6 +131,14 @@ wg_calls_card_watch (WgCallsCard *self, WgProgramSession *session)
   g_signal_connect_object (session, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
 }
 
+GtkWidget *
+wg_calls_card_find_streams (WgCallsCard *self)
+{
+  GtkWidget *content = adw_bin_get_child (ADW_BIN (self));
+  GtkWidget *first = content == NULL ? NULL : gtk_widget_get_first_child (content);
+  return WG_IS_STREAMS_CARD (first) ? first : NULL;
+}
+
 static void
 wg_calls_card_class_init (WgCallsCardClass *class)
 {

@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (WgCallsCard, wg_calls_card, WG, CALLS_CARD, AdwBin)
 
 /* It borrows @session. */
 void wg_calls_card_watch (WgCallsCard *self, WgProgramSession *session);
+/* The card of the streams, if it has one. */
+GtkWidget *wg_calls_card_find_streams (WgCallsCard *self);

@@ -269,7 +269,7 @@ update (WgProgramBar *self)
   self->is_updating = FALSE;
 
   gtk_widget_set_visible (GTK_WIDGET (self), state->is_program || state->is_running);
-  gtk_widget_set_visible (self->run_button, !state->is_running);
+  gtk_widget_set_visible (self->run_button, !state->is_running && !state->is_asking);
   gtk_widget_set_visible (self->stop_button, state->is_running);
   gtk_widget_set_visible (self->hurry_button, state->is_running && state->may_hurry);
   gtk_widget_set_visible (GTK_WIDGET (self->progress), state->is_running);

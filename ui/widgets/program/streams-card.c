@@ -2,8 +2,11 @@
 #include "ui/widgets/program/streams-card.h"
 
 #include "ui/charts/streams.h"
+#include "ui/widgets/common/compat.h"
+#include "ui/widgets/common/slide.h"
 #include "ui/widgets/picture/scene-area.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define ZOOM_STEP 2.0
@@ -48,6 +51,45 @@ draw (const WgViewport *viewport, void *user_data)
   return wg_streams_chart_draw (get_execution (self),
                                 (WgSpan){ start_ms, start_ms + gtk_adjustment_get_page_size (self->time) },
                                 viewport);
+}
+
+/* The part of the time that is shown, at the size of a slide. */
+static WgScene *
+draw_slide (WgStreamsCard *self)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  WgViewport colours = { .dark = adw_style_manager_get_dark (style),
+                         .high_contrast = adw_style_manager_get_high_contrast (style) };
+  WgViewport slide = wg_streams_chart_get_slide (get_execution (self), &colours);
+  return draw (&slide, self);
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  g_autoptr (WgScene) scene = draw_slide (WG_STREAMS_CARD (widget));
+  wg_slide_copy (widget, scene);
+}
+
+void
+wg_streams_card_save (WgStreamsCard *self, GFile *file)
+{
+  wg_slide_save (GTK_WIDGET (self), draw_slide (self), file);
+}
+
+/* The program may have been run again while the file was being chosen. */
+static void
+on_file_chosen (GtkWidget *widget, GFile *file)
+{
+  if (gtk_widget_get_root (widget) != NULL)
+    wg_streams_card_save (WG_STREAMS_CARD (widget), file);
+}
+
+static void
+on_export (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *ending)
+{
+  g_autofree char *name = g_strconcat ("streams.", g_variant_get_string (ending, NULL), NULL);
+  wg_compat_choose_file (widget, WG_CHOOSE_FILE_TO_SAVE, _ ("Export Chart"), name, NULL, on_file_chosen);
 }
 
 static void
@@ -160,6 +202,8 @@ wg_streams_card_class_init (WgStreamsCardClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
   gtk_widget_class_install_action (widget_class, "streams.zoom-in", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "streams.zoom-out", NULL, on_zoom);
+  gtk_widget_class_install_action (widget_class, "chart.copy", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "chart.export", "s", on_export);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/streams-card.ui");
   gtk_widget_class_bind_template_child (widget_class, WgStreamsCard, summary);

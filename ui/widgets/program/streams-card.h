@@ -10,3 +10,4 @@ G_DECLARE_FINAL_TYPE (WgStreamsCard, wg_streams_card, WG, STREAMS_CARD, AdwBin)
 
 /* For the execution that @session has now, which must have work for the GPU. */
 GtkWidget *wg_streams_card_new (WgProgramSession *session);
+void wg_streams_card_save (WgStreamsCard *self, GFile *file);

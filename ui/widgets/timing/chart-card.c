@@ -4,9 +4,9 @@
 #include "ui/base/object.h"
 #include "ui/base/task.h"
 #include "ui/charts/chart-file.h"
-#include "ui/render/picture.h"
 #include "ui/state/run-list.h"
 #include "ui/widgets/common/compat.h"
+#include "ui/widgets/common/slide.h"
 #include "ui/widgets/common/widget.h"
 
 #include <glib/gi18n.h>
@@ -134,16 +134,7 @@ copy_image (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *targe
   const WgChart *chart = wg_chart_view_get_chart (self->view);
   WgViewport style = wg_chart_view_get_viewport (self->view), slide = wg_chart_get_slide (chart, &style);
   g_autoptr (WgScene) scene = wg_chart_build (chart, &slide);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) image = wg_picture_encode (scene, WG_SLIDE_SCALE, WG_PICTURE_PNG, &error);
-  if (image == NULL) {
-    wg_widget_announce (self, "%s", error->message);
-    return;
-  }
-
-  g_autoptr (GdkContentProvider) content = gdk_content_provider_new_for_bytes ("image/png", image);
-  gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
-  wg_widget_announce (self, "%s", _ ("Image copied"));
+  wg_slide_copy (widget, scene);
 }
 
 static void
@@ -167,19 +158,6 @@ save_in_thread (void *input, GCancellable *cancellable G_GNUC_UNUSED, GError **e
   return wg_chart_save (&saving->chart, &slide, saving->file, error) ? g_path_get_basename (path) : NULL;
 }
 
-static void
-on_saved (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *user_data)
-{
-  g_autoptr (WgChartCard) self = user_data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = wg_task_finish (result, &error);
-
-  if (name != NULL)
-    wg_widget_announce (self, _ ("Saved “%s”"), name);
-  else
-    wg_widget_announce (self, "%s", error->message);
-}
-
 void
 wg_chart_card_save (WgChartCard *self, GFile *file)
 {
@@ -188,7 +166,7 @@ wg_chart_card_save (WgChartCard *self, GFile *file)
   *saving = (ChartSaveRequest){ *wg_chart_view_get_chart (self->view),
                                 wg_chart_view_get_viewport (self->view), g_object_ref (file) };
   saving->chart.reports = wg_run_list_copy_reports (saving->chart.reports);
-  wg_task_start (save_in_thread, saving, free_saving, g_free, NULL, on_saved, g_object_ref (self));
+  wg_task_start (save_in_thread, saving, free_saving, g_free, NULL, wg_slide_on_saved, g_object_ref (self));
 }
 
 static void

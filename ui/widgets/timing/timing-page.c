@@ -492,16 +492,24 @@ wg_timing_page_describe (WgTimingPage *self, WgMeasure *measure)
   return path;
 }
 
+/* A program's streams head the page where they are shown. */
+static GtkWidget *
+get_card_to_take (WgTimingPage *self)
+{
+  GtkWidget *streams = self->kind == WG_CHART_TIMELINE ? wg_calls_card_find_streams (self->calls_card) : NULL;
+  return streams != NULL ? streams : get_main_card (self);
+}
+
 void
 wg_timing_page_copy (WgTimingPage *self)
 {
-  gtk_widget_activate_action (get_main_card (self), "chart.copy", NULL);
+  gtk_widget_activate_action (get_card_to_take (self), "chart.copy", NULL);
 }
 
 void
 wg_timing_page_export (WgTimingPage *self)
 {
-  gtk_widget_activate_action (get_main_card (self), "chart.export", "s", "png");
+  gtk_widget_activate_action (get_card_to_take (self), "chart.export", "s", "png");
 }
 
 /* Properties, each of which is also an action */

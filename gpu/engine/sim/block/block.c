@@ -196,6 +196,7 @@ wg_block_begin (WgBlock *self, uint64_t position)
   self->review = (WgReview){ INSTRUCTIONS_BETWEEN_REVIEWS };
   self->n_live_warps = self->n_warps;
   self->n_instructions = 0;
+  self->clock = (WgDeviceClock){ 0 };
   self->outer_loop = 0;
   self->looping_thread = self->looping_line = 0;
   memset (self->shared, 0, self->layout->shared_bytes);

@@ -133,6 +133,13 @@ typedef struct {
   uint64_t kept;
 } WgReview;
 
+/* What clock() gives, besides the count of instructions. */
+typedef struct {
+  const WgOp *reader;  /* the latest */
+  uint64_t n_readings; /* by it, in a row */
+  uint64_t skipped_ticks;
+} WgDeviceClock;
+
 struct WgBlock {
   WgBlockSetup setup;
   const WgCode *code;
@@ -165,6 +172,8 @@ struct WgBlock {
   WgPattern **last_patterns; /* by op */
   uint32_t *last_places;     /* likewise */
   uintptr_t *last_loads;     /* likewise, from a buffer */
+
+  WgDeviceClock clock;
 
   /* Signs of progress, or of its lack. */
   uint64_t n_instructions;

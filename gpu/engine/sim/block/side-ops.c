@@ -4,14 +4,33 @@
 #include "gpu/engine/sim/block/values.h"
 
 #define BULK_WORDS 4
+/* About what a lone warp takes. Being prime, it seldom lets a wait end on the very tick that was asked for.
+ */
+#define TICKS_AN_INSTRUCTION 7
+/* More than the warps of a block, which each read the clock once where they pass. */
+#define READINGS_BEFORE_WAIT 256
+#define LONGEST_SKIP_TICKS 65536
+
+/* The clock counts instructions. One that is read over and over, with no other between, belongs to a loop
+ * that only waits, and time then passes faster and faster. */
+static uint64_t
+read_clock (WgBlock *block, const WgOp *op)
+{
+  WgDeviceClock *clock = &block->clock;
+  clock->n_readings = clock->reader == op ? clock->n_readings + 1 : 0;
+  clock->reader = op;
+  if (clock->n_readings > READINGS_BEFORE_WAIT)
+    clock->skipped_ticks += MIN (clock->n_readings - READINGS_BEFORE_WAIT, LONGEST_SKIP_TICKS);
+  /* A loop that watches the clock is getting somewhere. */
+  block->has_read_clock = TRUE;
+  return TICKS_AN_INSTRUCTION * block->n_instructions + clock->skipped_ticks;
+}
 
 static void
 read_state (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lanes)
 {
-  /* The clock counts instructions. A loop that watches it is getting somewhere. */
-  block->has_read_clock |= op->kind == WG_OP_CLOCK;
+  uint64_t bits = op->kind == WG_OP_CLOCK ? read_clock (block, op) : lanes;
   WG_FOR_EACH_LANE (lane, lanes) {
-    uint64_t bits = op->kind == WG_OP_CLOCK ? block->n_instructions : lanes;
     wg_warp_set (self, op, 0, lane,
                  op->kind == WG_OP_FRAME_ADDRESS ? WG_STACK_ADDRESS + self->frames[lane] + op->offset : bits);
   }
