@@ -29,6 +29,14 @@ skip_directive (const char *line, const char *directive)
   return line + strspn (line, SPACES);
 }
 
+/* A submission is told such a constant by its parameter, so a #define of that name is the student's own. */
+static gboolean
+is_left_to_submission (const WgExperiment *experiment, const WgConstant *constant)
+{
+  const char *header = experiment->settings.header_text;
+  return constant->is_passed && header != NULL && !g_str_equal (header, experiment->source);
+}
+
 static const WgConstant *
 find_defined_constant (const WgExperiment *experiment, const char *line)
 {
@@ -37,7 +45,7 @@ find_defined_constant (const WgExperiment *experiment, const char *line)
   for (uint32_t i = 0; length > 0 && name[length] != '(' && i < experiment->n_constants; i++) {
     const WgConstant *constant = &experiment->constants[i];
     if (strlen (constant->name) == length && strncmp (constant->name, name, length) == 0)
-      return constant;
+      return is_left_to_submission (experiment, constant) ? NULL : constant;
   }
   return NULL;
 }

@@ -341,6 +341,8 @@ add_argument (Builder *builder, const WgHeaderEntry *entry, GError **error)
   WgArgument *argument = &self->arguments[position];
   *argument = (WgArgument){ .name = g_strdup (entry->name), .buffer = WG_NO_ARRAY, .line = entry->line };
   if (!wg_argument_is_buffer (entry->value)) {
+    for (uint32_t i = 0; i < self->n_constants; i++)
+      self->constants[i].is_passed |= g_str_equal (self->constants[i].name, entry->value);
     argument->value = wg_argument_evaluate_scalar (entry->value, builder->names, error);
     return argument->value != NULL;
   }

@@ -7,6 +7,7 @@
 typedef struct {
   char *name;
   int64_t value;
+  gboolean is_passed; /* the header gives it to the kernel as an argument, as in n=N */
 } WgConstant;
 
 /* A GArray of WgConstant that owns their names. Finding takes NULL for an empty list. */

@@ -180,6 +180,16 @@ def test_the_kernel_is_found_however_a_project_is_laid_out(folder: Path) -> None
     assert outcomes(rows) == dict.fromkeys(["angled", "declared", "edited", "header", "helper.cu", "windows"], "passed"), rows
 
 
+def test_a_define_named_like_an_argument_is_the_students_own(folder: Path) -> None:
+    sized = "#define N 1\n" + SOLUTION.replace("i < n", "i < N")
+    write(folder, {"teacher/exercise.cu": LAUNCH + "// reference: kernel=solution\n" + sized})
+    write(folder / "class", {
+        "block.cu": "#define N 32\n" + RIGHT.replace("blockDim.x", "N"),
+        "fixed.cu": "#define N 128\n" + RIGHT.replace("i < n", "i < N"),
+    })
+    assert outcomes(mark(folder, "--no-awkward-sizes")) == {"block.cu": "passed", "fixed.cu": "mistakes"}
+
+
 def test_templates_and_notebook_cells_are_marked(folder: Path) -> None:
     set_exercise(folder)
     typed = "template <typename T>\n" + RIGHT.replace("float", "T")

@@ -164,6 +164,20 @@ test_time_limit_names_the_loop (void)
 }
 
 static void
+test_time_limit_names_a_recursion (void)
+{
+  g_auto (Simulation) simulation =
+      simulate ("// launch: grid=1 block=32\n"
+                "// args: out=i32[32]:out n=28\n"
+                "__device__ int grow(int n) { return n < 2 ? n : grow(n - 1) * grow(n - 2) * grow(n - 1); }\n"
+                "__global__ void start(int *out, int n) { out[threadIdx.x] = grow(n); }\n",
+                (WgEngineOptions){ .time_limit_s = 0.2 });
+  const WgFinding *finding = &g_array_index (simulation.report->findings, WgFinding, 0);
+  g_assert_cmpint (finding->kind, ==, WG_FINDING_DID_NOT_FINISH);
+  g_assert_cmpuint (finding->locations[0].line, ==, 3);
+}
+
+static void
 test_a_wait_on_the_clock_is_cut_short (void)
 {
   g_auto (Simulation) simulation = simulate ("// launch: grid=1 block=1\n"
@@ -250,6 +264,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sim/grid/output-is-in-the-order-of-blocks", test_output_is_in_the_order_of_blocks);
   g_test_add_func ("/sim/grid/budget-leaves-whole-blocks", test_budget_leaves_whole_blocks);
   g_test_add_func ("/sim/grid/time-limit-names-the-loop", test_time_limit_names_the_loop);
+  g_test_add_func ("/sim/grid/time-limit-names-a-recursion", test_time_limit_names_a_recursion);
   g_test_add_func ("/sim/grid/a-wait-on-the-clock-is-cut-short", test_a_wait_on_the_clock_is_cut_short);
   g_test_add_func ("/sim/grid/deadlock-is-told-from-an-endless-loop",
                    test_deadlock_is_told_from_an_endless_loop);

@@ -6,6 +6,8 @@
 
 /* What a poll counts for against the limit on instructions: it takes that much longer to simulate. */
 #define INSTRUCTIONS_A_POLL 64
+/* Deeper in a recursion than this, comparing the lanes' calls is slower than taking each lane by itself. */
+#define MOST_COMPARED_CALLS 8
 
 /* Makes one lane's access at @memory. Returns whether that changed it. */
 static inline gboolean
@@ -255,15 +257,19 @@ static int64_t
 find_in_variable (const WgBlock *block, const WgWarp *self, uint32_t lane, const WgLocal *local,
                   uint64_t offset)
 {
-  int64_t nearest = INT64_MAX;
-  for (uint32_t depth = 0; depth <= self->depth; depth++) {
+  int64_t innermost = INT64_MAX;
+  for (uint32_t depth = self->depth + 1; depth-- > 0;) {
     uint32_t routine = depth == 0 ? (uint32_t) (block->code->entry - block->code->routines)
                                   : self->calls[depth - 1][lane].routine;
+    if (routine != local->routine)
+      continue;
     uint32_t frame = depth == self->depth ? self->frames[lane] : self->calls[depth][lane].frame;
-    if (routine == local->routine && (uint64_t) nearest >= local->variable->array.bytes)
-      nearest = (int64_t) (offset - frame - local->offset);
+    uint64_t within = offset - frame - local->offset;
+    if (within < local->variable->array.bytes)
+      return (int64_t) within;
+    innermost = innermost == INT64_MAX ? (int64_t) within : innermost;
   }
-  return nearest;
+  return innermost;
 }
 
 int64_t
@@ -380,17 +386,22 @@ charge_for_lanes (WgBlock *block, WgWarp *self, uint32_t lanes)
 
 /* Whether @lanes have one address and the same calls, so that what holds for one's stack holds for all. */
 WG_HOT gboolean
-have_one_local (const WgWarp *self, const uint64_t *addresses, uint32_t lanes)
+have_one_local (const WgBlock *block, const WgWarp *self, const uint64_t *addresses, uint32_t lanes)
 {
   uint32_t first = wg_lanes_first (lanes);
   uint32_t others = 0;
+  /* Only a variable's address depends on the calls. */
+  uint64_t address = addresses[first];
+  uint32_t n_calls = take_tag (block, &address) != NULL ? self->depth : 0;
+  if (n_calls > MOST_COMPARED_CALLS)
+    return FALSE;
 
   for (uint32_t lane = 0; lane < WG_WARP_LANES; lane++)
     others |=
         (uint32_t) ((addresses[lane] != addresses[first]) | (self->frames[lane] != self->frames[first]) |
                     (self->stack_tops[lane] != self->stack_tops[first]))
         << lane;
-  for (uint32_t depth = 0; depth < self->depth; depth++) {
+  for (uint32_t depth = 0; depth < n_calls; depth++) {
     const WgCallFrame *calls = self->calls[depth];
     WG_FOR_EACH_LANE (lane, lanes)
       others |=
@@ -421,7 +432,7 @@ access_stacks (WgBlock *block, WgWarp *self, const WgOp *op, const uint64_t *add
   uint32_t bytes = op->parts * op->part_bytes;
   if (!wg_address_is_in (addresses[first], WG_LOCAL_WINDOW) || (addresses[first] & (bytes - 1)) != 0 ||
       (op->banned_spaces & 1U << WG_SPACE_LOCAL) != 0 || op->kind == WG_OP_ATOMIC || op->part_bytes < 4 ||
-      block->values != NULL || !have_one_local (self, addresses, lanes))
+      block->values != NULL || !have_one_local (block, self, addresses, lanes))
     return FALSE;
   int64_t offset = wg_warp_find_local (block, self, first, addresses[first], bytes);
   if (offset < 0)

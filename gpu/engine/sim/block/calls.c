@@ -137,6 +137,10 @@ call_routine (WgBlock *block, WgWarp *self, WgLaneGroup group, uint64_t index)
     /* Recursion can go on for ever without a loop. */
     gboolean has_budget = self->turn_budget >= 0;
     self->turn_budget = has_budget ? self->turn_budget : WG_TURN_BUDGET;
+    if (block->outer_loop == 0) {
+      block->looping_thread = wg_warp_thread (self, group.lanes);
+      block->looping_line = line;
+    }
     wg_warp_add_group (self, (WgLaneGroup){ routine->first_segment, group.lanes, group.depth + 1,
                                             has_budget ? WG_LANES_READY : WG_LANES_YIELDED });
     break;
