@@ -83,21 +83,24 @@ add_row (GtkGrid *grid, int position, const CallRow *row, const char *main_file)
 }
 
 static GtkWidget *
-new_grid (const WgExecution *execution)
+new_table (const WgExecution *execution)
 {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 3, NULL);
   g_autoptr (GArray) rows = list_rows (execution->calls);
   gboolean is_cut = rows->len == MAX_ROWS || execution->n_calls > execution->calls->len;
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, NULL);
   GtkWidget *remark =
       new_label (_ ("Each row has the time that all its calls take on the GPU."), "dim-label");
-  g_object_set (remark, "wrap", TRUE, "margin-bottom", 6, NULL);
-  gtk_grid_attach (
-      grid, new_label (is_cut ? _ ("The program’s first calls") : _ ("The program’s calls"), "heading"), 0, 0,
-      5, 1);
-  gtk_grid_attach (grid, remark, 0, 1, 5, 1);
+
   for (guint i = 0; i < rows->len; i++)
-    add_row (grid, 2 + (int) i, &g_array_index (rows, CallRow, i), execution->host->file_name);
-  return GTK_WIDGET (grid);
+    add_row (grid, (int) i, &g_array_index (rows, CallRow, i), execution->host->file_name);
+  /* A grid cannot tell its size if a label that wraps spans its columns. */
+  g_object_set (remark, "wrap", TRUE, "margin-bottom", 6, NULL);
+  gtk_box_append (
+      box, new_label (is_cut ? _ ("The program’s first calls") : _ ("The program’s calls"), "heading"));
+  gtk_box_append (box, remark);
+  gtk_box_append (box, GTK_WIDGET (grid));
+  return GTK_WIDGET (box);
 }
 
 static GtkWidget *
@@ -106,11 +109,9 @@ new_content (WgProgramSession *session, const WgExecution *execution)
   GtkBox *box =
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 18, "margin-start", 24,
                     "margin-end", 24, "margin-top", 6, "margin-bottom", 12, NULL);
-  GtkWidget *grid = new_grid (execution);
   if (wg_streams_chart_get_extent (execution).end_ms > 0)
     gtk_box_append (box, wg_streams_card_new (session));
-  gtk_widget_set_halign (grid, GTK_ALIGN_START);
-  gtk_box_append (box, grid);
+  gtk_box_append (box, new_table (execution));
   return GTK_WIDGET (box);
 }
 
