@@ -107,11 +107,9 @@ add_earlier (WgInspection *self, const WgExecution *execution, uint32_t end, WgO
              const WgJobOptions *options, GError **error)
 {
   GCancellable *interrupt = wg_terminal_get_interrupt ();
-  g_autoptr (GPtrArray) launches = g_ptr_array_new ();
+  g_autoptr (GArray) launches = wg_execution_list_writers (execution, end, row.address);
   WgEarlierWrite write = { NULL };
 
-  for (uint32_t i = 0; i < end; i++)
-    g_ptr_array_add (launches, ((const WgLaunchGroup *) execution->launches->pdata[i])->launch);
   if (!wg_earlier_find_write (launches, self->debuggee->run->experiment, row.address, row.bits, options,
                               &write, interrupt, error))
     return FALSE;

@@ -1,6 +1,7 @@
 /* Goes through journals, page by page and warp by warp, to the next breakpoint. */
 #include "gpu/inspect/breakpoint.h"
 
+#include "gpu/inspect/macros.h"
 #include "gpu/inspect/revisit.h"
 
 /* The search through one page. */
@@ -95,8 +96,12 @@ wg_breakpoints_find (const GArray *breakpoints, WgJournal *journal, WgStop from,
   uint32_t own_lane = from.thread % WG_WARP_LANES;
 
   for (guint i = 0; i < placed->len; i++) {
-    WgLocation *location = &g_array_index (placed, WgBreakpoint, i).location;
-    *location = wg_debuggee_find_code (debuggee, *location);
+    WgBreakpoint *breakpoint = &g_array_index (placed, WgBreakpoint, i);
+    g_autofree char *condition = breakpoint->condition != NULL
+                                     ? wg_macros_expand (debuggee->run->experiment, breakpoint->condition)
+                                     : NULL;
+    *breakpoint =
+        (WgBreakpoint){ wg_debuggee_find_code (debuggee, breakpoint->location), g_intern_string (condition) };
   }
 
   *stop = (WgStop){ .thread = WG_NO_THREAD };

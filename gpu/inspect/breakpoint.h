@@ -21,8 +21,8 @@ typedef struct {
 } WgConditionMemory;
 
 /* A condition is an expression of C, without calls, casts or assignments. It can name numbers in variables
- * and in memory, as in p.x, in[i] or tile[y][x], and threadIdx, blockIdx, blockDim and gridDim. This checks
- * its grammar only. */
+ * and in memory, as in p.x, in[i] or tile[y][x], CUDA's indices and sizes, and the header's constants. This
+ * checks its grammar only. */
 gboolean wg_condition_check (const char *condition, GError **error);
 /* Those of @lanes in which it holds just before a step. It holds in none where it needs an undefined value,
  * or one outside its array. */

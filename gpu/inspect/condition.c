@@ -2,19 +2,13 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/compile/dwarf-types.h"
+#include "gpu/inspect/arithmetic.h"
 #include "gpu/inspect/breakpoint.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define MAX_CONDITION_BYTES 500
 #define MAX_LEAVES 65536
-
-/* A long double holds every 64-bit whole number. NaN stands for undefined. */
-typedef struct {
-  long double number;
-  gboolean is_real;
-} Value;
 
 typedef struct {
   const char *at;
@@ -38,7 +32,9 @@ static const struct {
   { ">", 7 },  { "+", 9 },  { "-", 9 },  { "*", 10 }, { "/", 10 }, { "%", 10 },
 };
 
-static Value parse_choice (Parser *self);
+static const WgOperand undefined = { 0 };
+
+static WgOperand parse_choice (Parser *self);
 
 static gboolean
 peek (Parser *self, const char *text)
@@ -56,7 +52,7 @@ accept (Parser *self, const char *text)
   return found;
 }
 
-static Value
+static WgOperand
 fail (Parser *self)
 {
   if (self->error == NULL && *self->at == '\0')
@@ -66,17 +62,11 @@ fail (Parser *self)
     g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE,
                  _ ("The condition cannot be read from “%s” on. Write one such as i == 37."), self->at);
   self->at = "";
-  return (Value){ NAN };
-}
-
-static int64_t
-to_whole (Value value)
-{
-  return fabsl (value.number) < 0x1p63L ? (int64_t) value.number : 0;
+  return undefined;
 }
 
 static gboolean
-look_up_builtin (const Parser *self, const char *name, const char *path, Value *value)
+look_up_builtin (const Parser *self, const char *name, const char *path, WgOperand *value)
 {
   static const char *const names[] = { "threadIdx", "blockIdx", "blockDim", "gridDim" };
   const WgLaunch *launch = self->journal->debuggee->launch;
@@ -86,28 +76,22 @@ look_up_builtin (const Parser *self, const char *name, const char *path, Value *
 
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++) {
     if (g_str_equal (name, names[i]) && strlen (path) == 2 && path[1] >= 'x' && path[1] <= 'z') {
-      *value = (Value){ path[1] == 'x' ? dims[i].x : path[1] == 'y' ? dims[i].y : dims[i].z };
+      *value = wg_operand_from_whole (WG_ELEMENT_U32, path[1] == 'x'   ? dims[i].x
+                                                      : path[1] == 'y' ? dims[i].y
+                                                                       : dims[i].z);
       return TRUE;
     }
   }
   return FALSE;
 }
 
-static Value
-make_value (WgElement element, uint64_t bits)
-{
-  if (element == WG_ELEMENT_I64 || element == WG_ELEMENT_U64)
-    return (Value){ element == WG_ELEMENT_I64 ? (long double) (int64_t) bits : (long double) bits };
-  return (Value){ wg_element_to_double (element, bits), wg_element_is_float (element) };
-}
-
-static Value
+static WgOperand
 refuse_path (Parser *self, const char *name, const char *path)
 {
   if (self->error == NULL)
     g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("“%s%s” is not a number that the thread holds."),
                  name, path);
-  return (Value){ NAN };
+  return undefined;
 }
 
 static gboolean
@@ -156,7 +140,7 @@ is_array (const WgDwarfEntry *type)
 }
 
 /* Follows @path into the variable, and on through its pointers and references into memory. */
-static Value
+static WgOperand
 read_variable (Parser *self, WgSourceVariable *variable, const char *path)
 {
   const WgDwarfEntry *type = variable->type;
@@ -170,19 +154,19 @@ read_variable (Parser *self, WgSourceVariable *variable, const char *path)
     const WgLeaf *leaf = type != NULL ? find_leaf (self, type, rest) : NULL;
     /* An index may be out of range in some lanes only. */
     if (leaf == NULL && is_array (type) && rest[0] == '[')
-      return (Value){ NAN };
+      return undefined;
     if (leaf == NULL || (is_in_memory && leaf->bit_field != NULL))
       return refuse_path (self, variable->name, path);
     if (is_in_memory
             ? !peek_memory (self, address + leaf->offset, leaf->bytes, &bits)
             : !wg_readout_get (g_hash_table_lookup (self->readouts, variable), leaf, self->lane, &bits))
-      return (Value){ NAN };
+      return undefined;
 
     gboolean is_reference = wg_leaf_is_pointer (leaf) && leaf->type->tag != WG_DWARF_POINTER;
     rest += strlen (leaf->path);
     if (!is_reference && rest[0] == '\0') {
       WgElement element = wg_leaf_normalise (leaf, &bits);
-      return make_value (element, bits);
+      return wg_operand_from_bits (element, bits);
     }
     if (!is_reference && rest[0] != '[')
       return refuse_path (self, variable->name, path);
@@ -192,7 +176,7 @@ read_variable (Parser *self, WgSourceVariable *variable, const char *path)
 }
 
 /* A shared array, a module's variable or a buffer, with an index for each axis or one for all. */
-static Value
+static WgOperand
 read_array (Parser *self, uint32_t index, const char *path)
 {
   const WgArray *array = &self->journal->debuggee->launch->arrays[index].array;
@@ -212,16 +196,40 @@ read_array (Parser *self, uint32_t index, const char *path)
   if (element >= wg_array_count (array) ||
       !peek_memory (self, self->journal->debuggee->layout->places[index].address + element * bytes, bytes,
                     &bits))
-    return (Value){ NAN };
-  return make_value (array->element, bits);
+    return undefined;
+  return wg_operand_from_bits (array->element, bits);
 }
 
-static Value
+/* The names of the language, and those of the header. */
+static gboolean
+look_up_constant (const Parser *self, const char *name, WgOperand *value)
+{
+  static const struct {
+    const char *name;
+    uint32_t value;
+  } words[] = {
+    { "false", 0 }, { "true", 1 }, { "NULL", 0 }, { "nullptr", 0 }, { "warpSize", WG_WARP_LANES }
+  };
+  const WgExperiment *experiment = self->journal->debuggee->run->experiment;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (words); i++) {
+    if (g_str_equal (name, words[i].name))
+      *value = wg_operand_from_whole (WG_ELEMENT_I32, words[i].value);
+  }
+  for (uint32_t i = 0; i < experiment->n_constants; i++) {
+    int64_t number = experiment->constants[i].value;
+    if (g_str_equal (name, experiment->constants[i].name))
+      *value = wg_operand_from_whole (number == (int32_t) number ? WG_ELEMENT_I32 : WG_ELEMENT_I64,
+                                      (uint64_t) number);
+  }
+  return value->is_defined;
+}
+
+static WgOperand
 look_up (Parser *self, const char *name, const char *path)
 {
-  Value value = { g_str_equal (name, "true") };
-  if (self->journal == NULL || g_str_equal (name, "true") || g_str_equal (name, "false") ||
-      look_up_builtin (self, name, path, &value))
+  WgOperand value = undefined;
+  if (self->journal == NULL || look_up_builtin (self, name, path, &value))
     return value;
 
   for (guint i = 0; i < self->variables->len; i++) {
@@ -232,10 +240,12 @@ look_up (Parser *self, const char *name, const char *path)
     if (g_str_equal (self->journal->debuggee->launch->arrays[i].array.name, name))
       return read_array (self, i, path);
   }
+  if (look_up_constant (self, name, &value))
+    return path[0] == '\0' ? value : refuse_path (self, name, path);
   if (self->error == NULL)
     g_set_error (&self->error, WG_ERROR, WG_ERROR_USAGE, _ ("There is no variable “%s” on line %u."), name,
                  wg_journal_get_step (self->journal, self->step)->location.line);
-  return (Value){ NAN };
+  return undefined;
 }
 
 static char *
@@ -250,7 +260,7 @@ parse_name (Parser *self)
 }
 
 /* variable = "*"* name ("." name | "->" name | "[" choice "]")* */
-static Value
+static WgOperand
 parse_variable (Parser *self)
 {
   uint32_t n_stars = 0;
@@ -267,97 +277,80 @@ parse_variable (Parser *self)
       g_autofree char *member = parse_name (self);
       g_string_append_printf (path, has_arrow ? "[0].%s" : ".%s", member);
     } else if (accept (self, "[")) {
-      Value index = parse_choice (self);
-      is_defined &= !isnan (index.number);
-      g_string_append_printf (path, "[%" G_GINT64_FORMAT "]", to_whole (index));
+      WgOperand index = parse_choice (self);
+      is_defined &= index.is_defined && !wg_element_is_float (index.type);
+      g_string_append_printf (path, "[%" G_GINT64_FORMAT "]", (int64_t) index.whole);
       if (!accept (self, "]"))
         return fail (self);
     } else {
       for (; n_stars > 0; n_stars--)
         g_string_append (path, "[0]");
-      return is_defined ? look_up (self, name, path->str) : (Value){ NAN };
+      return is_defined ? look_up (self, name, path->str) : undefined;
     }
   }
 }
 
-static Value
+static WgOperand
 parse_number (Parser *self)
 {
   char *whole_end = NULL, *real_end = NULL;
+  gboolean is_decimal = *self->at != '0';
   uint64_t whole = g_ascii_strtoull (self->at, &whole_end, 0);
   double real = g_ascii_strtod (self->at, &real_end);
-  gboolean is_real = real_end > whole_end;
+  const char *suffix = MAX (real_end, whole_end);
 
-  self->at = MAX (real_end, whole_end);
-  real = is_real && *self->at == 'f' ? (float) real : real;
-  self->at += strspn (self->at, "fuUlL");
-  return (Value){ is_real ? (long double) real : (long double) whole, is_real };
+  self->at = suffix + strspn (suffix, "fFuUlL");
+  g_autofree char *letters = g_ascii_strdown (suffix, self->at - suffix);
+  if (real_end > whole_end || letters[0] == 'f')
+    return wg_operand_from_real (letters[0] == 'f' ? WG_ELEMENT_F32 : WG_ELEMENT_F64, real);
+
+  /* It has the first type that holds it. A decimal number is unsigned only if it says so, or must be. */
+  gboolean is_unsigned = strchr (letters, 'u') != NULL;
+  if (strchr (letters, 'l') == NULL && whole <= (is_unsigned || !is_decimal ? UINT32_MAX : INT32_MAX))
+    return wg_operand_from_whole (is_unsigned || whole > INT32_MAX ? WG_ELEMENT_U32 : WG_ELEMENT_I32, whole);
+  return wg_operand_from_whole (is_unsigned || whole > INT64_MAX ? WG_ELEMENT_U64 : WG_ELEMENT_I64, whole);
 }
 
-/* operand = ("!" | "-" | "~") operand | "(" choice ")" | number | variable */
-static Value
+/* What follows the first quote of 'a' or '\n'. */
+static WgOperand
+parse_character (Parser *self)
+{
+  const char *end =
+      *self->at != '\0' ? strchr (self->at + 1 + g_str_has_prefix (self->at, "\\'"), '\'') : NULL;
+  if (end == NULL)
+    return fail (self);
+
+  g_autofree char *written = g_strndup (self->at, end - self->at);
+  g_autofree char *meant =
+      g_str_has_suffix (written, "\\") && !g_str_equal (written, "\\\\") ? NULL : g_strcompress (written);
+  if (meant == NULL || strlen (meant) > 1)
+    return fail (self);
+  self->at = end + 1;
+  return wg_operand_from_whole (WG_ELEMENT_I8, (uint8_t) meant[0]);
+}
+
+/* operand = ("!" | "-" | "+" | "~") operand | "(" choice ")" | character | number | variable */
+static WgOperand
 parse_operand (Parser *self)
 {
-  if (accept (self, "!")) {
-    Value value = parse_operand (self);
-    return (Value){ isnan (value.number) ? NAN : value.number == 0 };
+  if (peek (self, "!") || peek (self, "-") || peek (self, "+") || peek (self, "~")) {
+    char sign = *self->at++;
+    return wg_operand_apply_prefix (sign, parse_operand (self));
   }
-  if (accept (self, "-")) {
-    Value value = parse_operand (self);
-    return (Value){ -value.number, value.is_real };
-  }
-  if (accept (self, "~"))
-    return (Value){ -parse_operand (self).number - 1 };
+  if (accept (self, "'"))
+    return parse_character (self);
   if (accept (self, "(")) {
-    Value value = parse_choice (self);
+    WgOperand value = parse_choice (self);
     return accept (self, ")") ? value : fail (self);
   }
-  return g_ascii_isdigit (*self->at) ? parse_number (self) : parse_variable (self);
-}
-
-static long double
-apply (const char *sign, Value left, Value right)
-{
-  long double a = left.number, b = right.number;
-
-  if ((g_str_equal (sign, "||") && fabsl (a) > 0) || (g_str_equal (sign, "&&") && a == 0))
-    return a != 0;
-  if (isnan (a) || isnan (b))
-    return NAN;
-  if (sign[1] == '=')
-    return sign[0] == '=' ? a == b : sign[0] == '!' ? a != b : sign[0] == '<' ? a <= b : a >= b;
-  if (sign[1] != '\0')
-    return sign[0] == '<' ? a * exp2l (b) : sign[0] == '>' ? floorl (a / exp2l (b)) : b != 0;
-
-  switch (sign[0]) {
-  case '|':
-    return to_whole (left) | to_whole (right);
-  case '^':
-    return to_whole (left) ^ to_whole (right);
-  case '&':
-    return to_whole (left) & to_whole (right);
-  case '<':
-    return a < b;
-  case '>':
-    return a > b;
-  case '+':
-    return a + b;
-  case '-':
-    return a - b;
-  case '*':
-    return a * b;
-  case '/':
-    return b == 0 ? NAN : left.is_real || right.is_real ? a / b : truncl (a / b);
-  default:
-    return fmodl (a, b);
-  }
+  return g_ascii_isdigit (self->at[*self->at == '.']) ? parse_number (self) : parse_variable (self);
 }
 
 /* expression = operand (operator operand)* */
-static Value
+static WgOperand
 parse_expression (Parser *self, uint32_t least_precedence)
 {
-  Value left = parse_operand (self);
+  WgOperand left = parse_operand (self);
 
   for (;;) {
     size_t i = 0;
@@ -367,33 +360,32 @@ parse_expression (Parser *self, uint32_t least_precedence)
       return left;
 
     accept (self, operators[i].sign);
-    Value right = parse_expression (self, operators[i].precedence + 1);
-    left = (Value){ apply (operators[i].sign, left, right),
-                    strchr ("+-*/", operators[i].sign[0]) != NULL && (left.is_real || right.is_real) };
+    WgOperand right = parse_expression (self, operators[i].precedence + 1);
+    left = wg_operand_apply (operators[i].sign, left, right);
   }
 }
 
 /* choice = expression ("?" choice ":" choice)? */
-static Value
+static WgOperand
 parse_choice (Parser *self)
 {
-  Value test = parse_expression (self, 1);
+  WgOperand test = parse_expression (self, 1);
   if (!accept (self, "?"))
     return test;
 
-  Value if_true = parse_choice (self);
-  Value if_false = accept (self, ":") ? parse_choice (self) : fail (self);
-  return isnan (test.number) ? test : test.number != 0 ? if_true : if_false;
+  WgOperand if_true = parse_choice (self);
+  WgOperand if_false = accept (self, ":") ? parse_choice (self) : fail (self);
+  return wg_operand_choose (test, if_true, if_false);
 }
 
 static gboolean
 holds (Parser *self, const char *condition)
 {
   self->at = condition;
-  Value value = parse_choice (self);
+  WgOperand value = parse_choice (self);
   if (*self->at != '\0')
     fail (self);
-  return fabsl (value.number) > 0;
+  return wg_operand_is_true (value);
 }
 
 gboolean

@@ -1,6 +1,20 @@
 /* Asks the maps of a program's earlier launches who wrote an address. */
 #include "gpu/inspect/earlier.h"
 
+static void
+clear_launch (void *earlier)
+{
+  wg_launch_unref (((WgEarlierLaunch *) earlier)->launch);
+}
+
+GArray *
+wg_earlier_launches_new (void)
+{
+  GArray *launches = g_array_new (FALSE, FALSE, sizeof (WgEarlierLaunch));
+  g_array_set_clear_func (launches, clear_launch);
+  return launches;
+}
+
 uint32_t
 wg_earlier_find_buffer (const WgLaunch *launch, uint64_t address)
 {
@@ -12,7 +26,7 @@ wg_earlier_find_buffer (const WgLaunch *launch, uint64_t address)
 }
 
 gboolean
-wg_earlier_find_write (const GPtrArray *launches, const WgExperiment *later, uint64_t address, uint64_t bits,
+wg_earlier_find_write (const GArray *launches, const WgExperiment *later, uint64_t address, uint64_t bits,
                        const WgJobOptions *options, WgEarlierWrite *write, GCancellable *cancellable,
                        GError **error)
 {
@@ -20,8 +34,9 @@ wg_earlier_find_write (const GPtrArray *launches, const WgExperiment *later, uin
 
   plain.skip_timing = plain.skips_estimate = plain.skips_closer_look = plain.needs_every_block = TRUE;
   *write = (WgEarlierWrite){ NULL };
-  for (uint32_t index = launches->len; index-- > 0;) {
-    const WgLaunch *launch = launches->pdata[index];
+  for (guint i = launches->len; i-- > 0;) {
+    const WgEarlierLaunch *earlier = &g_array_index (launches, WgEarlierLaunch, i);
+    const WgLaunch *launch = earlier->launch;
     uint32_t buffer = wg_earlier_find_buffer (launch, address);
     if (buffer == WG_NO_ARRAY)
       continue;
@@ -42,7 +57,7 @@ wg_earlier_find_write (const GPtrArray *launches, const WgExperiment *later, uin
     if (writer == 0)
       continue;
     if (left == bits)
-      *write = (WgEarlierWrite){ g_steal_pointer (&run), index, buffer, element };
+      *write = (WgEarlierWrite){ g_steal_pointer (&run), earlier->index, buffer, element };
     break;
   }
   return TRUE;

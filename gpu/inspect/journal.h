@@ -86,11 +86,12 @@ typedef struct {
 } WgEffect;
 
 typedef enum {
-  WG_GOAL_STEP,   /* number @number */
-  WG_GOAL_EFFECT, /* the step of effect @number */
-  WG_GOAL_CLOCK,  /* the step of the first effect at or after that time */
-  WG_GOAL_VISIT,  /* @lane's arrival @number, from 1, at @location, counting from @phase on */
-  WG_GOAL_ACCESS, /* @lane's first access to @offset in @array, at @location and from @phase on */
+  WG_GOAL_STEP,    /* number @number */
+  WG_GOAL_EFFECT,  /* the step of effect @number */
+  WG_GOAL_CLOCK,   /* the step of the first effect at or after that time */
+  WG_GOAL_VISIT,   /* @lane's arrival @number, from 1, at @location, counting from @phase on */
+  WG_GOAL_ACCESS,  /* @lane's first access to @offset in @array, at @location and from @phase on */
+  WG_GOAL_FINDING, /* where the simulator finds the mistake of kind @number that @lane makes at @location */
 } WgGoalKind;
 
 /* The moment that a journal's page must hold. */

@@ -1,4 +1,5 @@
 gpu_sources += files(
+  'arithmetic.c',
   'booleans.c',
   'breakpoint.c',
   'condition.c',
@@ -7,6 +8,7 @@ gpu_sources += files(
   'effect-text.c',
   'expected.c',
   'journal.c',
+  'macros.c',
   'moment.c',
   'origin.c',
   'readout.c',

@@ -40,7 +40,9 @@ wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment momen
     if (write.thread == moment.thread)
       goal = (WgGoal){ WG_GOAL_CLOCK, write.clock };
   }
-  if (has_array) {
+  if (!has_array)
+    goal = (WgGoal){ WG_GOAL_FINDING, finding->kind, goal.lane, moment.location };
+  if (finding->kind != WG_FINDING_DID_NOT_FINISH) {
     g_autoptr (WgJournal) journal =
         wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
     if (journal == NULL || journal->goal_step != WG_NO_STEP)
@@ -61,9 +63,5 @@ wg_moment_record (WgDebuggee *debuggee, const WgFinding *finding, WgMoment momen
     goal.phase = 0;
     return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
   }
-  /* A failed assertion is the thread's last visit to its line. */
-  if (journal == NULL || finding->kind != WG_FINDING_ASSERTION || journal->n_visits <= 1)
-    return g_steal_pointer (&journal);
-  goal.number = journal->n_visits;
-  return wg_journal_record (debuggee, moment.block, warp, goal, cancellable, error);
+  return g_steal_pointer (&journal);
 }

@@ -175,6 +175,18 @@ mark_unwritten (Search *self, uint32_t node, uint32_t array, uint64_t offset)
   wg_initial_values_read (&described->initial, element, index, 1, (uint8_t *) &row->bits);
 }
 
+/* The lanes of an atomic take turns in their order. Those before @lane that update the same place. */
+static uint32_t
+find_earlier_lanes (const WgJournal *journal, const WgEffect *effect, uint32_t lane)
+{
+  uint64_t offset = wg_journal_get_number (journal, effect->offsets, lane);
+  uint32_t earlier = 0;
+
+  WG_FOR_EACH_LANE (other, effect->kind == WG_EFFECT_ATOMIC ? effect->lanes & ((1U << lane) - 1) : 0)
+    earlier |= (uint32_t) (wg_journal_get_number (journal, effect->offsets, other) == offset) << other;
+  return earlier;
+}
+
 static void
 add_inputs (Search *self, uint32_t parent)
 {
@@ -189,8 +201,13 @@ add_inputs (Search *self, uint32_t parent)
   const WgEffect *effect = wg_journal_get_effect (journal, row.effect);
   uint32_t lane = row.thread % WG_WARP_LANES;
   uint64_t offset = wg_journal_get_number (journal, effect->offsets, lane);
-  if ((effect->kind == WG_EFFECT_LOAD || effect->kind == WG_EFFECT_ATOMIC) && effect->target != WG_NO_ARRAY &&
-      row.remark == NULL && !add_writer (self, parent, effect->target, offset, row.block, effect->clock))
+  uint32_t earlier = find_earlier_lanes (journal, effect, lane);
+  if (earlier != 0)
+    add_effect (self, parent, row.block, row.thread - lane + g_bit_storage (earlier) - 1,
+                (WgGoal){ WG_GOAL_EFFECT, row.effect }, FALSE);
+  else if ((effect->kind == WG_EFFECT_LOAD || effect->kind == WG_EFFECT_ATOMIC) &&
+           effect->target != WG_NO_ARRAY && row.remark == NULL &&
+           !add_writer (self, parent, effect->target, offset, row.block, effect->clock))
     mark_unwritten (self, parent, effect->target, offset);
 
   WG_FOR_EACH_LANE (giver, effect->kind == WG_EFFECT_EXCHANGE ? (uint32_t) offset : 1U << lane) {

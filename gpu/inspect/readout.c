@@ -2,6 +2,7 @@
 #include "gpu/inspect/readout.h"
 
 #include "gpu/compile/dwarf-types.h"
+#include "gpu/compile/symbol.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -365,7 +366,7 @@ wg_leaf_format (const WgLeaf *self, const WgJournal *journal, uint64_t bits, WgV
     uint64_t value = wg_dwarf_get_details (name)->constant;
     wg_leaf_normalise (self, &value);
     if (style == WG_STYLE_EXACT && name->tag == WG_DWARF_ENUMERATOR && name->name != NULL && value == bits)
-      return g_strdup (name->name);
+      return wg_symbol_format_variable (name->name);
   }
   return style == WG_STYLE_SHORT ? wg_element_format (element, bits)
                                  : wg_element_format_exactly (element, bits);

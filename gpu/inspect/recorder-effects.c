@@ -38,6 +38,11 @@ is_goal (const WgRecorder *self, const WgEffect *effect, uint32_t number)
     return number == goal->number;
   if (goal->kind == WG_GOAL_CLOCK)
     return effect->clock >= goal->number;
+  /* These two make a value undefined. Any other finding is in the block's log; see recorder.c. */
+  if (goal->kind == WG_GOAL_FINDING)
+    return (goal->number == WG_FINDING_UNINITIALIZED_READ || goal->number == WG_FINDING_INVALID_SHUFFLE) &&
+           wg_lanes_have (effect->undefined, goal->lane) &&
+           wg_location_equal (self->step.location, goal->location);
   if (goal->kind != WG_GOAL_ACCESS || effect->kind < WG_EFFECT_LOAD || effect->kind > WG_EFFECT_ATOMIC)
     return FALSE;
 

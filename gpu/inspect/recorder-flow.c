@@ -190,6 +190,8 @@ wg_recorder_run_op (WgRecorder *self, const WgOp *op, uint32_t lanes)
   gboolean is_access = op->kind >= WG_OP_LOAD && op->kind <= WG_OP_ATOMIC;
   uint64_t addresses[WG_WARP_LANES];
 
+  if (op->bound != NULL && self->goal.kind == WG_GOAL_FINDING)
+    wg_warp_watch_strictly (self->block, self->warp, op, lanes, active);
   if (is_access)
     wg_warp_list_addresses (self->warp, op, addresses);
   else if (active != 0)

@@ -35,12 +35,31 @@ write_step (WgRecorder *self)
   g_array_append_val (journal->steps, *step);
 }
 
+/* Call it when a step is over. */
+static void
+look_for_finding (WgRecorder *self)
+{
+  WgJournal *journal = self->journal;
+  const GArray *entries = self->block->log.entries;
+  if (self->goal.kind != WG_GOAL_FINDING || journal->goal_step != WG_NO_STEP || journal->n_steps == 0)
+    return;
+
+  for (guint i = 0; i < entries->len; i++) {
+    const WgFinding *finding = &g_array_index (entries, WgLoggedFinding, i).finding;
+    if (finding->kind == self->goal.number && finding->moment.block == journal->block &&
+        finding->moment.thread == journal->warp * WG_WARP_LANES + self->goal.lane &&
+        wg_location_equal (finding->moment.location, self->goal.location))
+      journal->goal_step = journal->n_steps - 1;
+  }
+}
+
 static void
 begin_step (WgRecorder *self, WgWarpStep step)
 {
   WgJournal *journal = self->journal;
   const WgGoal *goal = &self->goal;
 
+  look_for_finding (self);
   if (self->is_writing)
     wg_recorder_make_room (self);
   while (journal->phase_starts->len <= step.phase)
@@ -285,6 +304,7 @@ on_end (WgBlock *block G_GNUC_UNUSED, void *user_data)
 {
   WgRecorder *self = user_data;
 
+  look_for_finding (self);
   self->journal->finished = self->warp->live == 0;
   if (self->is_writing)
     wg_recorder_finish_page (self, self->journal->finished);

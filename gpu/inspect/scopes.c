@@ -51,6 +51,32 @@ add_scope (Reader *self, const WgDwarfEntry *entry, uint32_t parent)
   }
 }
 
+/* Whether a branch on another line leads to instruction @index. */
+static gboolean
+is_joined_from_elsewhere (const WgPtxFunction *function, uint32_t index)
+{
+  for (uint32_t i = 0; i < index; i++) {
+    const WgPtxInstruction *branch = &function->instructions[i];
+    if (g_str_equal (branch->opcode, "bra") && branch->operands[0].index == index &&
+        branch->location.line != function->instructions[index].location.line)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* All of a function's returns meet in code that hands the result over. That has no .loc, and so seems to be a
+ * part of the last return. */
+static gboolean
+hands_result_over (const WgPtxFunction *function, uint32_t index, gboolean has_begun)
+{
+  const char *opcode = function->instructions[index].opcode;
+  if (has_begun)
+    return g_str_equal (opcode, "mov") || g_str_equal (opcode, "st") || g_str_equal (opcode, "ret");
+  return (g_str_equal (opcode, "mov") || g_str_equal (opcode, "ret")) && index > 0 &&
+         g_str_equal (function->instructions[index - 1].opcode, "bra") &&
+         is_joined_from_elsewhere (function, index);
+}
+
 /* Finds each instruction's scope, and reads its own ".loc FILE LINE COLUMN". Column 0 marks a function's
  * preamble, in which the parameters have no values yet. */
 static void
@@ -58,6 +84,7 @@ place_instructions (Reader *self)
 {
   const WgPtxFunction *function = self->result->function;
   uint64_t line = 0;
+  gboolean is_handover = FALSE;
 
   for (uint32_t i = 0; i < function->n_instructions; i++) {
     const WgPtxInstruction *instruction = &function->instructions[i];
@@ -72,7 +99,8 @@ place_instructions (Reader *self)
       line = g_ascii_strtoull (numbers, &numbers, 10);
       line = g_ascii_strtoull (numbers, NULL, 10) != 0 ? line : 0;
     }
-    info->has_line = line != 0 && line == instruction->location.line;
+    is_handover = numbers == NULL && hands_result_over (function, i, is_handover);
+    info->has_line = line != 0 && line == instruction->location.line && !is_handover;
     info->scope = self->result->first_scope;
     for (uint32_t scope = info->scope + 1; scope < self->result->end_scope; scope++)
       info->scope = wg_scope_holds (wg_scopes_get (self->scopes, scope), instruction) ? scope : info->scope;

@@ -1,6 +1,7 @@
 /* Starts a program, carries its requests to the server, and sees it to its end. */
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
+#include "gpu/inspect/earlier.h"
 #include "gpu/jobs/engine-choice.h"
 #include "gpu/programs/building/child.h"
 #include "gpu/programs/building/runtime-folder.h"
@@ -28,7 +29,27 @@ free_group (void *data)
 {
   g_autofree WgLaunchGroup *group = data;
   g_clear_pointer (&group->launch, wg_launch_unref);
+  g_clear_pointer (&group->writers, g_ptr_array_unref);
   wg_report_unref (group->report);
+}
+
+GArray *
+wg_execution_list_writers (const WgExecution *self, uint32_t index, uint64_t address)
+{
+  const WgLaunchGroup *group = self->launches->pdata[index];
+  uint32_t buffer = wg_earlier_find_buffer (group->launch, address);
+  const GArray *writers = buffer != WG_NO_ARRAY ? group->writers->pdata[buffer] : NULL;
+  GArray *launches = wg_earlier_launches_new ();
+
+  for (guint i = 0; writers != NULL && i < writers->len; i++) {
+    uint32_t writer = g_array_index (writers, uint32_t, i);
+    WgLaunch *launch = ((const WgLaunchGroup *) self->launches->pdata[writer])->launch;
+    if (writer < index)
+      g_array_append_vals (launches, (&(WgEarlierLaunch){ writer, wg_launch_ref (launch) }), 1);
+    else
+      g_array_set_size (launches, 0);
+  }
+  return launches;
 }
 
 void

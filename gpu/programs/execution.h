@@ -17,6 +17,10 @@ typedef struct {
   WgLocation location;
   uint64_t count;
   gboolean has_run; /* FALSE if the program was stopped during the first */
+  /* For each buffer of that launch, a GArray of uint32_t: the groups that had written to it, the latest last.
+   * It begins after the last write by a launch that is not kept, such as a repeat with its buffers swapped.
+   */
+  GPtrArray *writers;
 } WgLaunchGroup;
 
 typedef struct {
@@ -69,6 +73,10 @@ typedef struct {
  * always a result. */
 WgExecution *wg_execution_run (const WgExecutionOptions *options, GCancellable *cancellable, GError **error);
 void wg_execution_free (WgExecution *self);
+
+/* The WgEarlierLaunch that had written to the buffer at @address when the launch of group @index began, the
+ * latest last. */
+GArray *wg_execution_list_writers (const WgExecution *self, uint32_t index, uint64_t address);
 
 /* "copy(stride=8), line 22: grid 256, block 128, 100 launches". */
 char *wg_launch_group_describe (const WgLaunchGroup *self);

@@ -18,7 +18,8 @@ struct WgLaunchGroups {
   GHashTable *indices;     /* from what makes launches alike to 1 + their group's index */
   GHashTable *kept_chunks; /* the GBytes that count against the budget */
   uint64_t kept_bytes;
-  GHashTable *idle; /* from a group to its latest IdleLaunch, if running that changed nothing */
+  GHashTable *idle;    /* from a group to its latest IdleLaunch, if running that changed nothing */
+  GHashTable *writers; /* from a buffer's address to a GArray like those of a group */
 };
 
 static void
@@ -37,6 +38,7 @@ wg_launch_groups_new (WgExecution *execution)
   self->indices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->kept_chunks = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) g_bytes_unref, NULL);
   self->idle = g_hash_table_new_full (NULL, NULL, NULL, free_idle_launch);
+  self->writers = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   return self;
 }
 
@@ -46,6 +48,7 @@ wg_launch_groups_free (WgLaunchGroups *self)
   g_hash_table_unref (self->indices);
   g_hash_table_unref (self->kept_chunks);
   g_hash_table_unref (self->idle);
+  g_hash_table_unref (self->writers);
   g_free (self);
 }
 
@@ -131,6 +134,36 @@ wg_launch_groups_join (WgLaunchGroups *self, const WgLaunch *launch, const WgDev
   return index;
 }
 
+static GArray *
+get_writers (WgLaunchGroups *self, const WgLaunchArray *buffer)
+{
+  void *key = GSIZE_TO_POINTER (buffer->address);
+  if (!g_hash_table_contains (self->writers, key))
+    g_hash_table_insert (self->writers, key, g_array_new (FALSE, FALSE, sizeof (uint32_t)));
+  return g_hash_table_lookup (self->writers, key);
+}
+
+void
+wg_launch_groups_note_writes (WgLaunchGroups *self, uint32_t index, const WgLaunch *launch,
+                              const WgCoverage *coverage)
+{
+  const WgLaunchGroup *group = self->groups->pdata[index];
+  gboolean is_like_kept = group->launch != NULL && wg_launch_is_repeat (launch, group->launch);
+
+  for (uint32_t i = 0; i < launch->n_buffers; i++) {
+    const WgRanges *writes = coverage->arrays[i].writes;
+    if (writes != NULL && writes->len == 0)
+      continue;
+
+    GArray *writers = get_writers (self, &launch->arrays[i]);
+    for (guint j = writers->len; j-- > 0;) {
+      if (!is_like_kept || g_array_index (writers, uint32_t, j) == index)
+        g_array_remove_index (writers, j);
+    }
+    g_array_append_vals (writers, &index, is_like_kept);
+  }
+}
+
 /* Snapshots share the chunks that did not change between them, so only the others count. */
 void
 wg_launch_groups_keep (WgLaunchGroups *self, WgLaunchGroup *group, WgLaunch *launch)
@@ -156,6 +189,10 @@ wg_launch_groups_keep (WgLaunchGroups *self, WgLaunchGroup *group, WgLaunch *lau
     g_hash_table_add (self->kept_chunks, g_bytes_ref (added->pdata[i]));
   g_clear_pointer (&group->launch, wg_launch_unref);
   group->launch = wg_launch_ref (launch);
+  g_clear_pointer (&group->writers, g_ptr_array_unref);
+  group->writers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (uint32_t i = 0; i < launch->n_buffers; i++)
+    g_ptr_array_add (group->writers, g_array_copy (get_writers (self, &launch->arrays[i])));
 }
 
 void

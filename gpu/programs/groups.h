@@ -18,6 +18,10 @@ void wg_launch_groups_keep (WgLaunchGroups *self, WgLaunchGroup *group, WgLaunch
 void wg_launch_groups_file (WgLaunchGroups *self, WgLaunchGroup *group, WgLaunch *launch,
                             const WgReport *report);
 
+/* Notes which buffers @launch, of the group at @index, has written to. */
+void wg_launch_groups_note_writes (WgLaunchGroups *self, uint32_t index, const WgLaunch *launch,
+                                   const WgCoverage *coverage);
+
 /* The timed repeats of a benchmark find their own results in place, and would change nothing again. So a
  * launch that left memory as it was is noted, and one just like it need not be run. */
 void wg_launch_groups_note_idle (WgLaunchGroups *self, const WgLaunchGroup *group, WgLaunch *launch,

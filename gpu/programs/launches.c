@@ -275,6 +275,7 @@ take_results (WgServer *self, const Launching *launching, const WgRun *run)
       wg_coverage_new (launching->kernel, run, self->memory, !wg_streams_are_unused (self->streams));
   coverage->elapsed_s = (double) (g_get_monotonic_time () - launching->start_us) / G_USEC_PER_SEC;
   launching->kernel->n_instructions = coverage->n_instructions;
+  wg_launch_groups_note_writes (self->groups, launching->index, launching->launch, coverage);
   /* It would only fail again, and might take as long to do so. */
   if (self->pending != cudaSuccess)
     wg_coverage_give_up (coverage);
@@ -293,6 +294,7 @@ run_launch (WgServer *self, Launching *launching, GError **error)
     return cudaSuccess;
   WgCoverage *known = wg_launch_groups_find_idle (self->groups, launching->group, launching->launch);
   if (known != NULL) {
+    wg_launch_groups_note_writes (self->groups, launching->index, launching->launch, known);
     queue (self, launching, known);
     return cudaSuccess;
   }

@@ -98,6 +98,62 @@ test_conditions (void)
 }
 
 static void
+test_conditions_follow_c (void)
+{
+  const char *source =
+      "// let: N=70\n// launch: grid=2 block=64\n// args: in=f32[128]:iota out=f32[128]:out\n"
+      "#define WIDTH 64 // threads\n"
+      "#define LAST (WIDTH - 1)\n"
+      "__global__ void k(const float *in, float *out) {\n"
+      "  int i = blockIdx.x * WIDTH + threadIdx.x;\n"
+      "  float x = (in[i] - 70) / (in[i] - 70), y = in[i] * 0.1f;\n"
+      "  unsigned left = threadIdx.x - 1;\n"
+      "  long long big = (1ll << 62) + i;\n"
+      "  out[i] = x + y + left + big;\n" /* 11 */
+      "}\n";
+  const char *const cases[][2] = {
+    { "x!=x", "70" },
+    { "!(x<2)&&i==N", "70" },
+    { "y==in[i]*.1f&&y!=in[i]*.1&&i>6", "7" },
+    { "threadIdx.x-1>1000&&left==-1&&i>0", "64" },
+    { "big*4==20&&big%8==5&&-7/2==-3&&-7%2==-1&&-8>>1==-4", "5" },
+    { "threadIdx.x==LAST&&warpSize==32&&in!=nullptr", "63" },
+    { "i=='A'+'\\n'&&1/0.f>1e38&&0xffffffff==-1&&4294967295!=-1", "75" },
+    { "(i?1:2.0)/2==.5", "1" },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *options = g_strconcat ("--line 11 --when ", cases[i][0], NULL);
+    g_autofree char *expected = g_strdup_printf ("\"i\":%s,", cases[i][1]);
+    assert_prints (source, options, 0, expected);
+  }
+  assert_prints (source, "--line 11 --when i/0==0", 2, "holds in no thread");
+  assert_prints (source, "--line 11 --when i=='", 2, "ends too soon");
+}
+
+static void
+test_an_early_return_skips_the_last (void)
+{
+  const char *source = "// launch: grid=1 block=32\n// args: out=i32[32]:out\n"
+                       "enum class Side { LOW, HIGH };\n"
+                       "__device__ int called(int v) {\n  if (v < 3)\n    return 0;\n"
+                       "  return v;\n}\n" /* 7 */
+                       "__device__ __forceinline__ int inlined(int v) {\n  if (v < 3)\n    return 1;\n"
+                       "  return v + 1;\n}\n" /* 12 */
+                       "__global__ void k(int *out) {\n"
+                       "  int a = called(threadIdx.x);\n  int b = inlined(threadIdx.x);\n"
+                       "  Side side = b > 9 ? Side::HIGH : Side::LOW;\n"
+                       "  out[threadIdx.x] = a + b + (int) side;\n}\n"; /* 18 */
+
+  assert_prints (source, "--line 7", 0, "\"visits\":0,");
+  assert_prints (source, "--line 12", 0, "\"visits\":0,");
+  assert_prints (source, "--line 7 --select-thread 3", 0, "\"visits\":1,");
+  assert_prints (source, "--line 12 --select-thread 3", 0, "\"visits\":1,");
+  assert_prints (source, "--line 18 --origin side", 0, "\"a\":0,\"b\":1,");
+  assert_prints (source, "--line 18 --origin side", 0, "side = LOW");
+}
+
+static void
 test_conditions_read_memory (void)
 {
   const char *source = "// launch: grid=2 block=64\n// args: in=f32[128]:iota out=f32[128]:zeros\n"
@@ -147,6 +203,33 @@ test_origin_in_another_block (void)
       "__global__ void k(int *total) {\n  int old = atomicAdd(total, 10 + blockIdx.x);\n  if (old < 0) *total = 0;\n}\n",
       "--line 5 --select-block 2 --origin old", 0,
       "\"total[0] is updated with 11\",\"remark\":null,\"is_index\":false,\"block\":[1,0,0]");
+}
+
+static void
+test_origin_in_the_lanes_of_an_atomic (void)
+{
+  assert_prints (
+      "// launch: grid=1 block=4\n// args: totals=i32[2]:zeros\n"
+      "__global__ void k(int *totals) { atomicAdd(totals + threadIdx.x % 2, 10 + threadIdx.x); }\n",
+      "--origin totals[1]", 0, "\"inputs\":[{\"value\":\"totals[1] is updated with 11\"");
+}
+
+static void
+test_a_finding_opens_in_its_round (void)
+{
+  const char *const bodies[] = { "sum += few[j];",  "sum += 12 / (4 - j);",
+                                 "assert(j < 4);",  "rows[n - 6][j] = j;",
+                                 "sum += some[j];", "sum += __shfl_xor_sync(~0u, sum, 1 << j);" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (bodies); i++) {
+    g_autofree char *source = g_strconcat (
+        "// launch: grid=1 block=16\n// args: out=i32[16]:out n=6\n#include <assert.h>\n"
+        "__global__ void k(int *out, int n) {\n  int few[4] = {1, 2, 3, 4}, some[8], rows[2][4], sum = 0;\n"
+        "  for (int k = 0; k < n - 2; k++) some[k] = k;\n"
+        "  for (int j = 0; j < n; j++)\n    ",
+        bodies[i], "\n  out[threadIdx.x] = sum;\n}\n", NULL);
+    assert_prints (source, "--finding 1", 0, "\"j\":4}");
+  }
 }
 
 static void
@@ -222,6 +305,20 @@ test_earlier_launch (void)
       "\"earlier\":[{\"value\":\"in[5] = 25\",\"launch\":1,\"origin\":{\"value\":\"a[5] = 25\"");
 }
 
+/* The value that fill left is the same, but a repeat of clamp, which is not kept, has written it since. */
+static void
+test_a_repeat_hides_earlier_launches (void)
+{
+  assert_prints (
+      "__global__ void fill(int *a) { a[threadIdx.x] = threadIdx.x; }\n"
+      "__global__ void clamp(const int *in, int *out) { out[threadIdx.x] = min(in[threadIdx.x], 20); }\n"
+      "__global__ void twice(const int *in, int *out) { out[threadIdx.x] = 2 * in[threadIdx.x]; }\n"
+      "int main() {\n  int *p[2];\n  cudaMalloc(p, 128); cudaMalloc(p + 1, 128);\n  fill<<<1, 32>>>(p[0]);\n"
+      "  for (int k = 0; k < 4; k++) clamp<<<1, 32>>>(p[k % 2], p[1 - k % 2]);\n"
+      "  twice<<<1, 32>>>(p[0], p[1]);\n  return cudaDeviceSynchronize();\n}\n",
+      "--launch 3 --origin out[5]", 0, "\"earlier\":[]");
+}
+
 static void
 test_refusals (void)
 {
@@ -241,13 +338,18 @@ main (int argc, char **argv)
   g_test_add_func ("/inspect/visits", test_visits);
   g_test_add_func ("/inspect/conditions", test_conditions);
   g_test_add_func ("/inspect/conditions-read-memory", test_conditions_read_memory);
+  g_test_add_func ("/inspect/conditions-follow-c", test_conditions_follow_c);
+  g_test_add_func ("/inspect/an-early-return-skips-the-last", test_an_early_return_skips_the_last);
   g_test_add_func ("/inspect/origin", test_origin);
+  g_test_add_func ("/inspect/origin-in-the-lanes-of-an-atomic", test_origin_in_the_lanes_of_an_atomic);
+  g_test_add_func ("/inspect/a-finding-opens-in-its-round", test_a_finding_opens_in_its_round);
   g_test_add_func ("/inspect/origin-in-another-block", test_origin_in_another_block);
   g_test_add_func ("/inspect/race-shows-both-threads", test_race_shows_both_threads);
   g_test_add_func ("/inspect/findings-without-an-access", test_findings_without_an_access);
   g_test_add_func ("/inspect/long-loop", test_long_loop);
   g_test_add_func ("/inspect/expected-buffer", test_expected_buffer);
   g_test_add_func ("/inspect/earlier-launch", test_earlier_launch);
+  g_test_add_func ("/inspect/a-repeat-hides-earlier-launches", test_a_repeat_hides_earlier_launches);
   g_test_add_func ("/inspect/refusals", test_refusals);
   return g_test_run ();
 }

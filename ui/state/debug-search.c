@@ -82,7 +82,7 @@ wg_debug_search_free (void *search)
   g_clear_pointer (&self->journal, wg_journal_unref);
   g_clear_pointer (&self->run, wg_run_unref);
   g_clear_object (&self->expected);
-  g_clear_pointer (&self->launches, g_ptr_array_unref);
+  g_clear_pointer (&self->launches, g_array_unref);
   wg_setup_clear (&self->setup);
   g_free (self->value);
   g_free (self);

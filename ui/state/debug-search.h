@@ -17,7 +17,7 @@ typedef struct {
   uint32_t buffer;
   GFile *expected;
   /* For an earlier launch. */
-  GPtrArray *launches; /* of WgLaunch or NULL */
+  GArray *launches; /* of WgEarlierLaunch */
   WgSetup setup;
   char *value; /* in words */
   uint64_t address;

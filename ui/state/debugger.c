@@ -223,13 +223,6 @@ wg_debugger_may_follow (WgDebugger *self, const WgOriginRow *row)
   return FALSE;
 }
 
-static void
-release_launch (void *launch)
-{
-  if (launch != NULL)
-    wg_launch_unref (launch);
-}
-
 void
 wg_debugger_follow (WgDebugger *self, const WgOriginRow *row)
 {
@@ -238,13 +231,12 @@ wg_debugger_follow (WgDebugger *self, const WgOriginRow *row)
     return;
 
   WgDebugSearch search = { .run = wg_run_ref (stage->run),
-                           .launches = g_ptr_array_new_with_free_func (release_launch),
+                           .launches = wg_execution_list_writers (
+                               wg_program_session_get_state (self->program)->execution,
+                               count_earlier_launches (self), row->address),
                            .value = g_strdup (row->text),
                            .address = row->address,
                            .bits = row->bits };
-  for (uint32_t i = 0, count = count_earlier_launches (self); i < count; i++)
-    g_ptr_array_add (search.launches,
-                     get_launch (self, i) != NULL ? wg_launch_ref (get_launch (self, i)) : NULL);
   wg_setup_copy (wg_document_get_setup (self->document), &search.setup);
   start_search (self, wg_debug_search_earlier_launch, &search,
                 _ ("Looking through the earlier launches… Any step stops the search."));

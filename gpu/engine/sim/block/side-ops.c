@@ -100,7 +100,7 @@ wg_warp_run_side_op (WgBlock *block, WgWarp *self, const WgOp *op, uint32_t lane
   else if (op->kind == WG_OP_BULK_COPY)
     WG_FOR_EACH_LANE (lane, lanes)
       copy_in_bulk (block, self, op, lane);
-  else if (op->kind == WG_OP_DIVISOR && block->checks != NULL)
+  else if (op->kind == WG_OP_DIVISOR && (block->checks != NULL || block->run_segment != NULL))
     check_divisor (block, self, op, lanes);
   else if (op->kind == WG_OP_FENCE && block->checks != NULL)
     wg_fences_fence (block->checks->races.fences, self->index, lanes, self->live,
