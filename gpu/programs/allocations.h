@@ -63,7 +63,8 @@ typedef struct {
   WgCallSite call; /* that made it */
   uint64_t pool;   /* the runtime's handle, or 0 */
   gboolean is_heap;
-  gboolean is_sampled; /* a texture or a surface has been made of it, with these elements */
+  gboolean is_of_graph; /* a node of a graph allocates it */
+  gboolean is_sampled;  /* a texture or a surface has been made of it, with these elements */
   WgElement texel_element;
 
   /* As the latest launch saw it. */

@@ -99,6 +99,7 @@ wg_server_allocate (WgServer *self, WgQuestion *question)
   }
 
   wg_allocation_get_details (allocation)->pool = numbers[4];
+  wg_allocation_get_details (allocation)->is_of_graph = numbers[5] != 0;
   if (numbers[2] != 0 && bytes % numbers[2] == 0) {
     wg_allocation_get_details (allocation)->pitch = numbers[2];
     wg_allocation_get_details (allocation)->row_bytes = numbers[3];
@@ -199,7 +200,11 @@ wg_server_release (WgServer *self, WgQuestion *question)
                              g_strdup (_ ("managed memory is freed by cudaFree")));
   if (kind == WG_MEMORY_POOL)
     free_in_stream (self, question, allocation);
-  question->call.bytes = question->reply.numbers[0] = allocation->bytes;
+  question->call.bytes = allocation->bytes;
+  /* The graph's next launch allocates it again, at the same address. */
+  if (wg_allocation_get_details (allocation)->is_of_graph)
+    return cudaSuccess;
+  question->reply.numbers[0] = allocation->bytes;
   question->reply.numbers[1] = wg_allocation_get_details (allocation)->pool;
   wg_server_drop_allocation (self, allocation, wg_question_get_site (question));
   return cudaSuccess;

@@ -112,6 +112,7 @@ take_from_stream (const char *call, Member *stream, WgMessage *message)
   } else if (kind == WG_REQUEST_ALLOCATE || kind == WG_REQUEST_FREE) {
     add_node (stream,
               (WgNodeWork){ kind == WG_REQUEST_FREE ? cudaGraphNodeTypeMemFree : cudaGraphNodeTypeMemAlloc });
+    message->request.numbers[5] = 1;
     return kind == WG_REQUEST_FREE ? cudaSuccess : wg_send (message);
   } else {
     wg_node_work_add_request (&work, message);

@@ -95,7 +95,7 @@ plan_child (const char *call, cudaGraph_t child)
 static Plan
 plan_allocation (const char *call, size_t bytes, void **pointer)
 {
-  WgMessage message = { { WG_REQUEST_ALLOCATE, .numbers = { bytes, WG_MEMORY_DEVICE } } };
+  WgMessage message = { { WG_REQUEST_ALLOCATE, .numbers = { bytes, WG_MEMORY_DEVICE, [5] = 1 } } };
   cudaError_t status = wg_ask (call, &message);
   *pointer = (void *) message.reply.numbers[0];
   return (Plan){ call, { cudaGraphNodeTypeMemAlloc }, status };

@@ -67,7 +67,8 @@ typedef enum {
   WG_REQUEST_NOTE,   /* nothing: the call is only listed */
   WG_REQUEST_REFUSE, /* a WgRefusal, and the number that it is about */
 
-  WG_REQUEST_ALLOCATE,   /* bytes, WgMemoryKind, pitch, the bytes of a row, pool -> address */
+  WG_REQUEST_ALLOCATE,   /* bytes, WgMemoryKind, pitch, the bytes of a row, pool, whether a graph's -> address
+                          */
   WG_REQUEST_FREE,       /* address, WgMemoryKind -> bytes, pool */
   WG_REQUEST_REGISTER,   /* address, bytes, whether the rest of its last page is unused */
   WG_REQUEST_UNREGISTER, /* address */

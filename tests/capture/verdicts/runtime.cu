@@ -159,3 +159,21 @@ SCENARIO(tile_past_its_matrix) {
 SCENARIO(tile_with_half_a_warp) {
   square<<<1, 16>>>(cleared<half>(256), on_device<float>(256), 16);
 }
+
+SCENARIO(graph_allocates_at_each_launch) { // prints: 15
+  cudaStream_t stream = new_stream();
+  cudaGraph_t graph;
+  cudaGraphExec_t runnable;
+  int *a, sum = 0;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  cudaMallocAsync(&a, 32 * sizeof(int), stream);
+  fill<<<1, 32, 0, stream>>>(a);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&runnable, graph, 0);
+  for (int i = 0; i < 3; i++) {
+    cudaGraphLaunch(runnable, stream);
+    sum += fetch(a + 5);
+    i == 0 ? cudaFree(a) : cudaFreeAsync(a, stream);
+  }
+  printf("%d\n", sum);
+}
