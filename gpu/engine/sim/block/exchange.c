@@ -19,6 +19,7 @@ typedef struct {
   uint64_t values[WG_WARP_LANES];  /* 0 for a lane that takes no part */
   uint32_t masks[WG_WARP_LANES];   /* as they were given */
   uint8_t sources[WG_WARP_LANES];  /* of a shuffle */
+  uint32_t agreed;                 /* the lanes whose members all name the same ones */
 } Meeting;
 
 static inline gboolean
@@ -149,11 +150,21 @@ gather (const WgBlock *block, const WgWarp *self, WgExchangeKind variant, Meetin
 static uint32_t
 find_dissenter (const Meeting *meeting, uint32_t lane)
 {
-  WG_FOR_EACH_LANE (member, meeting->members[lane]) {
+  WG_FOR_EACH_LANE (member, wg_lanes_have (meeting->agreed, lane) ? 0 : meeting->members[lane]) {
     if (meeting->members[member] != meeting->members[lane])
       return member;
   }
   return lane;
+}
+
+/* So that a tile's members are compared once, and not once for each of them. */
+static void
+find_agreement (Meeting *meeting, uint32_t waiting)
+{
+  for (uint32_t rest = waiting; rest != 0; rest &= (rest - 1) & ~meeting->agreed) {
+    uint32_t lane = wg_lanes_first (rest);
+    meeting->agreed |= find_dissenter (meeting, lane) == lane ? meeting->members[lane] : 0;
+  }
 }
 
 static gboolean
@@ -168,9 +179,10 @@ have_one_mask (const Meeting *meeting, uint32_t lanes)
 /* The lanes whose members are all waiting, and can all go too. A member that waits elsewhere, for other
  * lanes, is on its way. */
 static uint32_t
-find_ready (const Meeting *meeting, uint32_t waiting)
+find_ready (Meeting *meeting, uint32_t waiting)
 {
-  uint32_t before = have_one_mask (meeting, waiting) ? waiting : 0;
+  uint32_t before = meeting->agreed = have_one_mask (meeting, waiting) ? waiting : 0;
+  find_agreement (meeting, waiting & ~before);
   while (waiting != before) {
     before = waiting;
     WG_FOR_EACH_LANE (lane, before) {
@@ -265,13 +277,29 @@ check_meeting (WgBlock *block, const WgWarp *self, WgExchangeKind variant, const
   }
 }
 
+/* Whether @lane gets what @other does, as all the members of a vote or a reduction do. */
+static inline gboolean
+has_same_result (const Meeting *meeting, uint32_t lane, uint32_t other)
+{
+  WgExchangeKind variant = meeting->ops[lane]->variant;
+  return !wg_exchange_is_shuffle (variant) && variant != WG_EXCHANGE_VOTE_UNIFORM &&
+         variant != WG_EXCHANGE_MATCH_ANY && variant != WG_EXCHANGE_MATCH_ALL &&
+         meeting->members[lane] == meeting->members[other] && meeting->ops[lane] == meeting->ops[other];
+}
+
 static gboolean
 meet (WgBlock *block, WgWarp *self, WgExchangeKind variant)
 {
   Meeting meeting = { 0 };
   uint32_t ready = find_ready (&meeting, gather (block, self, variant, &meeting));
-  WG_FOR_EACH_LANE (lane, ready)
-    wg_warp_set (self, meeting.ops[lane], RESULT, lane, exchange_lane (self, &meeting, lane));
+  uint32_t latest = WG_WARP_LANES;
+  uint64_t result = 0;
+  WG_FOR_EACH_LANE (lane, ready) {
+    if (latest == WG_WARP_LANES || !has_same_result (&meeting, lane, latest))
+      result = exchange_lane (self, &meeting, lane);
+    wg_warp_set (self, meeting.ops[lane], RESULT, lane, result);
+    latest = lane;
+  }
 
   if (block->checks != NULL && ready != 0)
     check_meeting (block, self, variant, &meeting, ready);
