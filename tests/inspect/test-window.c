@@ -77,6 +77,7 @@ test_an_element_leads_to_lanes (void)
   g_assert_nonnull (driver_find_label (window, "atomicAdd(total, v);"));
 
   GtkWidget *box = driver_find (driver_find (window, "WgLanesBar"), "thread");
+  gtk_widget_grab_focus (box);
   gtk_editable_set_text (GTK_EDITABLE (box), "128");
   g_signal_emit_by_name (box, "activate");
   g_assert_true (gtk_widget_has_css_class (box, "error"));
@@ -84,6 +85,7 @@ test_an_element_leads_to_lanes (void)
   g_signal_emit_by_name (box, "activate");
   driver_settle (window);
   g_assert_nonnull (driver_find_label (window, "Warp 3 of block 1"));
+  g_assert_true (WG_IS_CANVAS (gtk_window_get_focus (GTK_WINDOW (window))));
   driver_close (window);
 }
 
@@ -98,6 +100,180 @@ test_a_finding_leads_to_both_threads (void)
   g_signal_emit_by_name (driver_find (window, "moment"), "clicked");
   WAIT_UNTIL (driver_shows (window, "mine = 103") && driver_shows (window, "mine = 140"));
   driver_close (window);
+}
+
+/* The pointer and the keys */
+
+static GtkTextView *
+get_source (WgWindow *window)
+{
+  return GTK_TEXT_VIEW (driver_find (driver_find (window, "WgSourcePane"), "WgCodeView"));
+}
+
+static gboolean
+is_edited (WgWindow *window)
+{
+  return gtk_text_buffer_get_can_undo (gtk_text_view_get_buffer (get_source (window)));
+}
+
+static WgLocation
+locate (WgWindow *window, uint32_t line)
+{
+  const WgStage *stage = wg_playback_get_stage (get_playback (window));
+  return wg_location_make (stage->run->launch->kernel->file_name, line);
+}
+
+static const WgBreakpoint *
+find_breakpoint (WgWindow *window, uint32_t line)
+{
+  return wg_debugger_find_breakpoint (wg_debugger_get (get_playback (window)), locate (window, line));
+}
+
+/* Where @line is, from the top of what the source shows. */
+static GdkRectangle
+measure_line (WgWindow *window, int32_t line)
+{
+  GtkTextView *source = get_source (window);
+  GtkTextIter start;
+  GdkRectangle place;
+
+  gtk_text_buffer_get_iter_at_line (gtk_text_view_get_buffer (source), &start, line - 1);
+  gtk_text_view_get_iter_location (source, &start, &place);
+  gtk_text_view_buffer_to_window_coords (source, GTK_TEXT_WINDOW_WIDGET, place.x, place.y, &place.x,
+                                         &place.y);
+  return place;
+}
+
+/* @x counts from the gutter's left edge. With no window manager, the window is in the screen's corner. */
+static void
+click (WgWindow *window, int32_t x, int32_t line, int32_t button)
+{
+  GdkRectangle place = measure_line (window, line);
+  graphene_point_t point = GRAPHENE_POINT_INIT ((float) x, (float) place.y + (float) place.height / 2);
+  double left, top;
+
+  g_assert_true (
+      gtk_widget_compute_point (GTK_WIDGET (get_source (window)), GTK_WIDGET (window), &point, &point));
+  gtk_native_get_surface_transform (GTK_NATIVE (window), &left, &top);
+  g_autofree char *command =
+      g_strdup_printf ("mousemove %.0f %.0f click %d", left + point.x, top + point.y, button);
+  driver_xdotool (window, command);
+}
+
+static WgWindow *
+open_lanes (const char *kernel)
+{
+  WgWindow *window = driver_open (kernel);
+  driver_activate (window, "view.page::lanes");
+  driver_settle (window);
+  return window;
+}
+
+static gboolean
+picture_has_focus (WgWindow *window)
+{
+  return WG_IS_CANVAS (gtk_window_get_focus (GTK_WINDOW (window)));
+}
+
+static void
+test_the_whole_gutter_sets_breakpoints (void)
+{
+  if (!driver_needs_xdotool ())
+    return;
+
+  WgWindow *window = open_lanes ("inspect/race.cu");
+  const int32_t dot_left = 8;
+  int32_t number = measure_line (window, 6).x - 16;
+  gtk_widget_grab_focus (GTK_WIDGET (get_source (window)));
+  click (window, dot_left, 6, GDK_BUTTON_PRIMARY);
+  WAIT_UNTIL (find_breakpoint (window, 6) != NULL);
+  g_assert_true (picture_has_focus (window));
+  click (window, number, 6, GDK_BUTTON_PRIMARY);
+  WAIT_UNTIL (find_breakpoint (window, 6) == NULL);
+  g_assert_cmpuint (wg_playback_get_view (get_playback (window))->selection.location.line, ==, 0);
+
+  click (window, number, 6, GDK_BUTTON_SECONDARY);
+  GtkWidget *condition = driver_find (get_source (window), "condition");
+  WAIT_UNTIL (gtk_widget_get_mapped (condition));
+  gtk_editable_set_text (GTK_EDITABLE (condition), "mine == 137");
+  g_signal_emit_by_name (condition, "activate");
+  driver_settle (window);
+  g_assert_true (picture_has_focus (window));
+  driver_xdotool (window, "key bracketright");
+  WAIT_UNTIL (driver_shows (window, "mine = 137"));
+  g_assert_false (is_edited (window));
+
+  driver_activate (window, "view.page::tiles");
+  driver_settle (window);
+  click (window, measure_line (window, 7).x - 16, 7, GDK_BUTTON_PRIMARY);
+  WAIT_UNTIL (wg_playback_get_view (get_playback (window))->selection.location.line == 7);
+  g_assert_null (find_breakpoint (window, 7));
+  driver_close (window);
+}
+
+static void
+test_keys_step_until_an_edit_begins (void)
+{
+  if (!driver_needs_xdotool ())
+    return;
+
+  WgWindow *window = open_lanes ("inspect/race.cu");
+  GtkWidget *source = GTK_WIDGET (get_source (window));
+  int32_t line_end = gtk_widget_get_width (source) - 30;
+  click (window, line_end, 5, GDK_BUTTON_PRIMARY);
+  WAIT_UNTIL (gtk_widget_is_focus (source) && driver_shows (window, "at line 5"));
+  driver_xdotool (window, "key period");
+  WAIT_UNTIL (driver_shows (window, "at line 6"));
+  g_assert_true (picture_has_focus (window));
+  g_assert_false (is_edited (window));
+
+  gtk_widget_grab_focus (driver_find (driver_find (window, "WgInspectorPanel"), "text"));
+  driver_xdotool (window, "key comma");
+  WAIT_UNTIL (driver_shows (window, "at line 5"));
+
+  /* Too far from the first to make a double click. */
+  click (window, line_end - 20, 5, GDK_BUTTON_PRIMARY);
+  driver_xdotool (window, "type //[.]");
+  WAIT_UNTIL (driver_shows (source, "threadIdx.x;//[.]"));
+  driver_xdotool (window, "key Escape period");
+  WAIT_UNTIL (picture_has_focus (window));
+  g_assert_true (driver_shows (source, "//[.]\n"));
+  gtk_text_buffer_set_modified (gtk_text_view_get_buffer (GTK_TEXT_VIEW (source)), FALSE);
+  driver_close (window);
+}
+
+static gboolean
+is_in_sight (WgWindow *window, int32_t line)
+{
+  GdkRectangle place = measure_line (window, line);
+  return place.y >= 0 && place.y + place.height <= gtk_widget_get_height (GTK_WIDGET (get_source (window)));
+}
+
+/* A click leaves the focus in the source, and the cursor within the line. */
+static void
+test_a_clicked_line_stays_in_sight (void)
+{
+  const char *pages[] = { "view.page::lanes", "view.page::tiles" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (pages); i++) {
+    WgWindow *window = driver_open ("reduce-shuffle");
+    GtkWidget *source = GTK_WIDGET (get_source (window));
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (source));
+    GtkTextIter cursor;
+
+    driver_activate (window, pages[i]);
+    driver_settle (window);
+    gtk_text_buffer_get_iter_at_line_offset (buffer, &cursor, ADDING_LINE - 1, 5);
+    gtk_text_buffer_place_cursor (buffer, &cursor);
+    gtk_widget_grab_focus (source);
+    g_signal_emit_by_name (source, "line-chosen", ADDING_LINE);
+    driver_settle (window);
+    WAIT_UNTIL (is_in_sight (window, ADDING_LINE));
+
+    gtk_paned_set_position (GTK_PANED (driver_find (window, "code_column")), 170);
+    WAIT_UNTIL (gtk_widget_get_height (source) < 170 && is_in_sight (window, ADDING_LINE));
+    driver_close (window);
+  }
 }
 
 /* A .npy file of eight small numbers. */
@@ -172,5 +348,8 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/a-finding-leads-to-both-threads", test_a_finding_leads_to_both_threads);
   g_test_add_func ("/lanes/a-wrong-element-leads-to-an-earlier-launch",
                    test_a_wrong_element_leads_to_an_earlier_launch);
+  g_test_add_func ("/lanes/the-whole-gutter-sets-breakpoints", test_the_whole_gutter_sets_breakpoints);
+  g_test_add_func ("/lanes/keys-step-until-an-edit-begins", test_keys_step_until_an_edit_begins);
+  g_test_add_func ("/lanes/a-clicked-line-stays-in-sight", test_a_clicked_line_stays_in_sight);
   return driver_run_tests ();
 }

@@ -58,6 +58,7 @@ window_sources += files(
   'sidebar/summary-panel.c',
   'sidebar/verdict-strip.c',
   'space-key.c',
+  'stepping-keys.c',
   'timing/chart-card.c',
   'timing/chart-view.c',
   'timing/recording-card.c',

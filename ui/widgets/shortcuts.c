@@ -5,8 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* A widget that has the focus sees each key first, so a comma can still be typed. Of two actions with one
- * key, the first that is enabled gets it. */
+/* A widget that has the focus sees each key first, so a comma can still be typed; stepping-keys.c has the
+ * exceptions. Of two actions with one key, the first that is enabled gets it. */
 static const struct {
   const char *keys;
   const char *action; /* with its target */
@@ -101,6 +101,19 @@ wg_shortcuts_install (GtkWidgetClass *class)
     add_shortcut (class, with_control, action);
     add_shortcut (class, with_alt, action);
   }
+}
+
+const char *
+wg_shortcuts_find_character (guint key)
+{
+  if (!g_unichar_isgraph (gdk_keyval_to_unicode (key)))
+    return NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (shortcuts); i++) {
+    if (g_strcmp0 (shortcuts[i].keys, gdk_keyval_name (key)) == 0)
+      return shortcuts[i].action;
+  }
+  return NULL;
 }
 
 /* One line for all the pages: their titles, and "Ctrl+1…5". */

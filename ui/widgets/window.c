@@ -38,6 +38,7 @@
 #include "ui/widgets/sidebar/summary-panel.h"
 #include "ui/widgets/sidebar/verdict-strip.h"
 #include "ui/widgets/space-key.h"
+#include "ui/widgets/stepping-keys.h"
 #include "ui/widgets/timing/timing-state.h"
 
 #include <glib/gi18n.h>
@@ -420,6 +421,12 @@ focus_picture (WgWindow *self)
 }
 
 static void
+on_focus_picture (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  focus_picture (WG_WINDOW (widget));
+}
+
+static void
 keep_focus_in_sight (WgWindow *self, GParamSpec *spec G_GNUC_UNUSED, GtkWidget *panel)
 {
   GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
@@ -504,6 +511,7 @@ wg_window_class_init (WgWindowClass *class)
   gtk_widget_class_install_action (widget_class, "win.terms", NULL, on_terms);
   gtk_widget_class_install_action (widget_class, "win.about", NULL, on_about);
   gtk_widget_class_install_action (widget_class, "win.announce", "s", on_announce);
+  gtk_widget_class_install_action (widget_class, "win.focus-picture", NULL, on_focus_picture);
   wg_shortcuts_install (widget_class);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/warpglass/ui/window.ui");
@@ -644,6 +652,7 @@ wg_window_init (WgWindow *self)
   g_signal_connect_swapped (wg_source_pane_get_ptx_half (self->source_pane), "notify::visible",
                             G_CALLBACK (on_ptx_toggled), self);
   wg_space_key_attach (ADW_APPLICATION_WINDOW (self));
+  wg_stepping_keys_attach (GTK_WINDOW (self), self->runs);
   wg_terms_explain_within (GTK_WIDGET (self->toasts));
   wg_proportions_attach (GTK_WINDOW (self), self->panes);
   wg_proportions_attach (GTK_WINDOW (self), wg_timing_page_get_panes (self->timing_page));

@@ -33,7 +33,10 @@ struct _WgCodeView {
   guint layout_source;
   double scroll_range; /* as last seen: GTK also reports changes that are none */
   gboolean dark;
+  double pointer_x;
   double pointer_y;
+  gboolean is_stepping;
+  gboolean has_begun_edit;
 };
 
 G_DEFINE_FINAL_TYPE (WgCodeView, wg_code_view, GTK_SOURCE_TYPE_VIEW)
@@ -88,6 +91,21 @@ wg_code_view_set_code (WgCodeView *self, const char *language, const char *text)
 }
 
 void
+wg_code_view_set_stepping (WgCodeView *self, gboolean is_stepping)
+{
+  if (self->is_stepping != is_stepping)
+    self->has_begun_edit = FALSE;
+  self->is_stepping = is_stepping;
+}
+
+gboolean
+wg_code_view_is_typing (WgCodeView *self)
+{
+  return gtk_text_view_get_editable (GTK_TEXT_VIEW (self)) && gtk_widget_is_focus (GTK_WIDGET (self)) &&
+         (!self->is_stepping || self->has_begun_edit);
+}
+
+void
 wg_code_view_tint (WgCodeView *self, uint32_t line, WgTint tint)
 {
   GtkTextIter start;
@@ -109,19 +127,36 @@ wg_code_view_clear_tint (WgCodeView *self, WgTint tint)
   gtk_text_buffer_remove_tag (buffer_of (self), self->tints[tint], &start, &end);
 }
 
-/* The text must hold still for someone who is typing in it. */
+static gboolean
+is_in_sight (WgCodeView *self, const GtkTextIter *line)
+{
+  GdkRectangle visible;
+  int32_t top;
+  int32_t height;
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self), line, &top, &height);
+  return height > 0 && top >= visible.y && top + height <= visible.y + visible.height;
+}
+
+/* The text must hold still for someone who is typing in another line, and under a pointer that has just
+ * clicked this one, for as long as that is in sight. */
+static gboolean
+must_hold_still (WgCodeView *self, const GtkTextIter *line)
+{
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark (buffer_of (self), &cursor, gtk_text_buffer_get_insert (buffer_of (self)));
+  if (gtk_text_iter_get_line (&cursor) != gtk_text_iter_get_line (line))
+    return wg_code_view_is_typing (self);
+  return gtk_widget_is_focus (GTK_WIDGET (self)) && is_in_sight (self, line);
+}
+
 static void
 scroll_to_revealed (WgCodeView *self, gboolean is_measured)
 {
   GtkTextIter start;
-  GtkTextIter cursor;
   gtk_text_buffer_get_iter_at_mark (buffer_of (self), &start, self->revealed);
-  gtk_text_buffer_get_iter_at_mark (buffer_of (self), &cursor, gtk_text_buffer_get_insert (buffer_of (self)));
-  gboolean is_typing_elsewhere = gtk_text_view_get_editable (GTK_TEXT_VIEW (self)) &&
-                                 gtk_widget_is_focus (GTK_WIDGET (self)) &&
-                                 !gtk_text_iter_equal (&start, &cursor);
   /* A tab that has never been shown has no height yet, and would put the line at its very top. */
-  if (is_typing_elsewhere || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
+  if (gtk_widget_get_height (GTK_WIDGET (self)) == 0 || must_hold_still (self, &start))
     return;
 
   /* A scroll to a mark waits while any line is unmeasured, and is forgotten if those on screen already have
@@ -362,20 +397,52 @@ wg_code_view_query_tooltip (GtkWidget *widget, int x G_GNUC_UNUSED, int y, gbool
   return note != NULL || values != NULL;
 }
 
+static void
+begin_edit (WgCodeView *self)
+{
+  self->has_begun_edit = TRUE;
+}
+
+static void
+end_edit (WgCodeView *self)
+{
+  self->has_begun_edit = FALSE;
+}
+
+/* An input method's keys change the text only at their end. */
+static void
+on_preedit_changed (WgCodeView *self, const char *preedit)
+{
+  if (preedit[0] != '\0')
+    begin_edit (self);
+}
+
+static gboolean
+points_at_breakpoints (WgCodeView *self)
+{
+  GtkWidget *gutter = gtk_text_view_get_gutter (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_LEFT);
+  return self->is_stepping && self->pointer_x < gtk_widget_get_width (gutter);
+}
+
 /* The view's own gestures claim a press, so no gesture of ours would see the release. */
 static gboolean
 on_event (WgCodeView *self, GdkEvent *event)
 {
-  gboolean released = gdk_event_get_event_type (event) == GDK_BUTTON_RELEASE &&
-                      gdk_button_event_get_button (event) == GDK_BUTTON_PRIMARY;
-  if (released && !gtk_text_buffer_get_has_selection (buffer_of (self)))
+  GdkEventType type = gdk_event_get_event_type (event);
+  if (type == GDK_BUTTON_PRESS || type == GDK_TOUCH_BEGIN ||
+      (type == GDK_KEY_PRESS && gdk_key_event_get_keyval (event) == GDK_KEY_Escape))
+    end_edit (self);
+
+  gboolean released = type == GDK_BUTTON_RELEASE && gdk_button_event_get_button (event) == GDK_BUTTON_PRIMARY;
+  if (released && !points_at_breakpoints (self) && !gtk_text_buffer_get_has_selection (buffer_of (self)))
     g_signal_emit_by_name (self, "line-chosen", line_at (self, (int32_t) self->pointer_y));
   return GDK_EVENT_PROPAGATE;
 }
 
 static void
-on_motion (WgCodeView *self, double x G_GNUC_UNUSED, double y)
+on_motion (WgCodeView *self, double x, double y)
 {
+  self->pointer_x = x;
   self->pointer_y = y;
 }
 
@@ -420,6 +487,14 @@ add_keys (WgCodeView *self, const char *choosing, const char *playing)
   return keys;
 }
 
+/* An edit goes on after a look at another window. */
+static void
+on_focus_changed (WgCodeView *self)
+{
+  if (!gtk_widget_is_focus (GTK_WIDGET (self)))
+    end_edit (self);
+}
+
 static void
 add_controllers (WgCodeView *self)
 {
@@ -438,6 +513,16 @@ add_controllers (WgCodeView *self)
   self->reading_keys = add_keys (self, "Return", "space");
 }
 
+static void
+watch_edits (WgCodeView *self)
+{
+  g_signal_connect (self, "notify::has-focus", G_CALLBACK (on_focus_changed), NULL);
+  g_signal_connect (self, "move-cursor", G_CALLBACK (begin_edit), NULL);
+  g_signal_connect (self, "preedit-changed", G_CALLBACK (on_preedit_changed), NULL);
+  g_signal_connect_object (buffer_of (self), "begin-user-action", G_CALLBACK (begin_edit), self,
+                           G_CONNECT_SWAPPED);
+}
+
 void
 wg_code_view_allow_editing (WgCodeView *self, const char *language)
 {
@@ -446,6 +531,7 @@ wg_code_view_allow_editing (WgCodeView *self, const char *language)
   g_object_set (self, "editable", TRUE, "indent-width", INDENT_COLUMNS, "insert-spaces-instead-of-tabs", TRUE,
                 "smart-backspace", TRUE, "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, NULL);
   wg_indent_attach (GTK_TEXT_VIEW (self));
+  watch_edits (self);
   set_language (self, language);
   gtk_source_buffer_set_highlight_matching_brackets (GTK_SOURCE_BUFFER (buffer_of (self)), TRUE);
 }

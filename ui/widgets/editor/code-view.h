@@ -24,6 +24,13 @@ gboolean wg_code_view_set_code (WgCodeView *self, const char *language, const ch
 /* Enter and Space then type, and "line-chosen" needs Alt+Enter. */
 void wg_code_view_allow_editing (WgCodeView *self, const char *language);
 
+/* While the user steps through the code, a click in the gutter chooses no line, and the focus alone does not
+ * mean that they are typing. */
+void wg_code_view_set_stepping (WgCodeView *self, gboolean is_stepping);
+/* Whether it can be edited and has the focus. While stepping, the user must also have changed the text, or
+ * moved the cursor with a key, since their last click or Escape. */
+gboolean wg_code_view_is_typing (WgCodeView *self);
+
 void wg_code_view_tint (WgCodeView *self, uint32_t line, WgTint tint);
 void wg_code_view_clear_tint (WgCodeView *self, WgTint tint);
 /* Scrolls no further than it has to. */

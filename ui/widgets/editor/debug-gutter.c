@@ -1,12 +1,14 @@
-/* A click in this gutter sets or clears a breakpoint, and a right click asks for its condition. */
+/* A click anywhere in the gutter sets or clears a breakpoint, and a right click asks for its condition. */
 #include "ui/widgets/editor/debug-gutter.h"
 
 #include "ui/state/debugger.h"
 
 #include <glib/gi18n.h>
 
-#define WIDTH 16
+#define WIDTH 18
 #define DOT_RADIUS 5.0
+/* The first 6 pixels belong to the handle of the pane beside the source. */
+#define DOT_X 12.0
 
 struct _WgDebugGutter {
   GtkSourceGutterRenderer parent_instance;
@@ -41,12 +43,13 @@ static WgLocation
 locate_height (WgDebugGutter *self, double y)
 {
   GtkTextIter iter;
-  int32_t buffer_y = 0;
+  int32_t buffer_y = 0, top = 0, height = 0;
 
   gtk_text_view_window_to_buffer_coords (get_view (self), GTK_TEXT_WINDOW_LEFT, 0, (int32_t) y, NULL,
                                          &buffer_y);
   gtk_text_view_get_line_at_y (get_view (self), &iter, buffer_y, NULL);
-  return locate (self, gtk_text_iter_get_line (&iter));
+  gtk_text_view_get_line_yrange (get_view (self), &iter, &top, &height);
+  return buffer_y < top + height ? locate (self, gtk_text_iter_get_line (&iter)) : WG_NOWHERE;
 }
 
 /* One with a condition is a ring. */
@@ -70,13 +73,21 @@ wg_debug_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot *s
       gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, (float) y, WIDTH, (float) height));
   cairo_set_source_rgb (cairo, 0.85, 0.2, 0.25);
   cairo_set_line_width (cairo, DOT_RADIUS / 2);
-  cairo_arc (cairo, WIDTH / 2.0, y + height / 2.0,
-             breakpoint->condition != NULL ? 0.8 * DOT_RADIUS : DOT_RADIUS, 0, 2 * G_PI);
+  cairo_arc (cairo, DOT_X, y + height / 2.0, breakpoint->condition != NULL ? 0.8 * DOT_RADIUS : DOT_RADIUS, 0,
+             2 * G_PI);
   if (breakpoint->condition != NULL)
     cairo_stroke (cairo);
   else
     cairo_fill (cairo);
   cairo_destroy (cairo);
+}
+
+/* So that the next key steps, and is not typed into the source. */
+static void
+focus_picture (WgDebugGutter *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-picture", NULL);
 }
 
 static void
@@ -100,7 +111,11 @@ on_pressed (WgDebugGutter *self, int n_presses G_GNUC_UNUSED, double x G_GNUC_UN
   WgLocation location = locate_height (self, y);
   const WgBreakpoint *breakpoint = wg_debugger_find_breakpoint (debugger, location);
 
+  if (!gtk_widget_get_visible (GTK_WIDGET (self)))
+    return;
+
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
+  focus_picture (self);
   if (location.line == 0)
     return;
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click)) != GDK_BUTTON_SECONDARY) {
@@ -112,7 +127,7 @@ on_pressed (WgDebugGutter *self, int n_presses G_GNUC_UNUSED, double x G_GNUC_UN
   gtk_editable_set_text (self->condition,
                          breakpoint != NULL && breakpoint->condition != NULL ? breakpoint->condition : "");
   gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
-  gtk_popover_set_pointing_to (self->popover, &(GdkRectangle){ 0, (int32_t) y, WIDTH, 1 });
+  gtk_popover_set_pointing_to (self->popover, &(GdkRectangle){ (int32_t) DOT_X, (int32_t) y, 1, 1 });
   gtk_popover_popup (self->popover);
 }
 
@@ -209,7 +224,11 @@ on_deleting (WgDebugGutter *self, GtkTextIter *start, GtkTextIter *end)
 static void
 follow_page (WgDebugGutter *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self), wg_playback_get_page (self->playback) == WG_LANES_PAGE);
+  gboolean shows_lanes = wg_playback_get_page (self->playback) == WG_LANES_PAGE;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), shows_lanes);
+  if (get_view (self) != NULL)
+    wg_code_view_set_stepping (WG_CODE_VIEW (get_view (self)), shows_lanes);
 }
 
 static void
@@ -244,7 +263,7 @@ wg_debug_gutter_class_init (WgDebugGutterClass *class)
   gtk_widget_class_bind_template_child (widget_class, WgDebugGutter, condition);
   gtk_widget_class_bind_template_child (widget_class, WgDebugGutter, problem);
   gtk_widget_class_bind_template_callback (widget_class, on_condition_entered);
-  gtk_widget_class_bind_template_callback (widget_class, on_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, focus_picture);
 }
 
 static void
@@ -254,17 +273,31 @@ wg_debug_gutter_init (WgDebugGutter *self)
   gtk_widget_set_size_request (GTK_WIDGET (self), WIDTH, -1);
 }
 
+/* The line numbers and the marks of problems take these clicks too. */
+static void
+watch_clicks (WgDebugGutter *self, GtkSourceGutter *gutter)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  g_signal_connect_object (click, "pressed", G_CALLBACK (on_pressed), self, G_CONNECT_SWAPPED);
+  gtk_widget_add_controller (GTK_WIDGET (gutter), GTK_EVENT_CONTROLLER (click));
+}
+
 void
-wg_debug_gutter_attach (GtkSourceView *view, WgPlayback *playback, WgFileGetter get_file, void *user_data)
+wg_debug_gutter_attach (WgCodeView *view, WgPlayback *playback, WgFileGetter get_file, void *user_data)
 {
   WgDebugGutter *self = g_object_new (WG_TYPE_DEBUG_GUTTER, NULL);
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
+  GtkSourceGutter *gutter = gtk_source_view_get_gutter (GTK_SOURCE_VIEW (view), GTK_TEXT_WINDOW_LEFT);
 
   self->playback = playback;
   self->get_file = get_file;
   self->user_data = user_data;
-  gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT),
-                            GTK_SOURCE_GUTTER_RENDERER (self), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 3);
+  gtk_source_gutter_insert (gutter, GTK_SOURCE_GUTTER_RENDERER (self),
+                            GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 3);
+  watch_clicks (self, gutter);
   g_signal_connect_object (playback, "changed", G_CALLBACK (follow_page), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (wg_debugger_get (playback), "changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "ui/state/playback.h"
-
-#include <gtksourceview/gtksource.h>
+#include "ui/widgets/editor/code-view.h"
 
 /* The file that @view shows, as locations name it; or NULL. */
 typedef const char *(*WgFileGetter) (GtkSourceView *view, void *user_data);
@@ -13,5 +12,4 @@ typedef const char *(*WgFileGetter) (GtkSourceView *view, void *user_data);
 G_DECLARE_FINAL_TYPE (WgDebugGutter, wg_debug_gutter, WG, DEBUG_GUTTER, GtkSourceGutterRenderer)
 
 /* @playback and @user_data must outlive @view. */
-void wg_debug_gutter_attach (GtkSourceView *view, WgPlayback *playback, WgFileGetter get_file,
-                             void *user_data);
+void wg_debug_gutter_attach (WgCodeView *view, WgPlayback *playback, WgFileGetter get_file, void *user_data);

@@ -113,7 +113,7 @@ get_editor (WgSourcePane *self)
 static gboolean
 is_typing (WgSourcePane *self)
 {
-  return get_editor (self) != NULL && gtk_widget_has_focus (GTK_WIDGET (get_editor (self)));
+  return get_editor (self) != NULL && wg_code_view_is_typing (get_editor (self));
 }
 
 /* Whether it is a folder's file that has changed since the build, so that its lines may have moved. */
@@ -731,7 +731,7 @@ get_file_of (GtkSourceView *view, void *pane)
 static void
 attach_debugger (WgSourcePane *self, WgCodeView *view)
 {
-  wg_debug_gutter_attach (GTK_SOURCE_VIEW (view), wg_panel_get_playback (self), get_file_of, self);
+  wg_debug_gutter_attach (view, wg_panel_get_playback (self), get_file_of, self);
 }
 
 void

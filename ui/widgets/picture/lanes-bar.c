@@ -71,6 +71,7 @@ on_activate (WgLanesBar *self)
     return;
   self->shown.block = WG_NO_BLOCK;
   gtk_widget_activate_action (GTK_WIDGET (self), "play.thread", "(tu)", (guint64) block, (uint32_t) thread);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-picture", NULL);
 }
 
 static void
