@@ -234,11 +234,22 @@ test_keys_step_until_an_edit_begins (void)
   /* Too far from the first to make a double click. */
   click (window, line_end - 20, 5, GDK_BUTTON_PRIMARY);
   driver_xdotool (window, "type //[.]");
-  WAIT_UNTIL (driver_shows (source, "threadIdx.x;//[.]"));
+  WAIT_UNTIL (strstr (wg_document_get_source (wg_window_get_document (window)), "threadIdx.x;//[.]") != NULL);
+  driver_settle (window);
   driver_xdotool (window, "key Escape period");
   WAIT_UNTIL (picture_has_focus (window));
   g_assert_true (driver_shows (source, "//[.]\n"));
-  gtk_text_buffer_set_modified (gtk_text_view_get_buffer (GTK_TEXT_VIEW (source)), FALSE);
+
+  /* Source that does not compile takes every key. */
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (source));
+  gtk_text_buffer_insert_at_cursor (buffer, "\nout[0", -1);
+  WAIT_UNTIL (wg_run_controller_get_status (wg_window_get_runs (window))->error != NULL);
+  gtk_widget_grab_focus (source);
+  driver_xdotool (window, "key bracketright");
+  WAIT_UNTIL (driver_shows (source, "out[0]\n"));
+
+  while (is_edited (window))
+    gtk_text_buffer_undo (buffer);
   driver_close (window);
 }
 
