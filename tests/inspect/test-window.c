@@ -3,6 +3,7 @@
 #include "tests/window/driver.h"
 #include "ui/state/debugger.h"
 #include "ui/widgets/common/panel.h"
+#include "ui/widgets/editor/code-view.h"
 
 /* Of reduce-shuffle, whose block 1 begins with element 256. */
 #define ADDING_LINE 29
@@ -287,6 +288,28 @@ test_a_clicked_line_stays_in_sight (void)
   }
 }
 
+static void
+test_a_line_stays_in_sight_if_the_source_shrinks_as_it_scrolls (void)
+{
+  driver_set_animations (TRUE);
+  WgWindow *window = open_lanes ("reduce-shuffle");
+  GtkWidget *source = GTK_WIDGET (get_source (window));
+  GtkPaned *column = GTK_PANED (driver_find (window, "code_column"));
+  int32_t last = gtk_text_buffer_get_line_count (gtk_text_view_get_buffer (GTK_TEXT_VIEW (source)));
+
+  gtk_paned_set_position (column, 300);
+  wg_code_view_reveal (WG_CODE_VIEW (source), last);
+  WAIT_UNTIL (gtk_widget_get_height (source) < 300 && is_in_sight (window, last));
+  driver_settle (window);
+
+  /* At the end of the text this animates a scroll by nothing, which no new layout follows. */
+  wg_code_view_reveal (WG_CODE_VIEW (source), last);
+  gtk_paned_set_position (column, 170);
+  WAIT_UNTIL (gtk_widget_get_height (source) < 170 && is_in_sight (window, last));
+  driver_set_animations (FALSE);
+  driver_close (window);
+}
+
 /* A .npy file of eight small numbers. */
 static GFile *
 write_expected (const int32_t *numbers)
@@ -362,5 +385,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/the-whole-gutter-sets-breakpoints", test_the_whole_gutter_sets_breakpoints);
   g_test_add_func ("/lanes/keys-step-until-an-edit-begins", test_keys_step_until_an_edit_begins);
   g_test_add_func ("/lanes/a-clicked-line-stays-in-sight", test_a_clicked_line_stays_in_sight);
+  g_test_add_func ("/lanes/a-line-stays-in-sight-if-the-source-shrinks-as-it-scrolls",
+                   test_a_line_stays_in_sight_if_the_source_shrinks_as_it_scrolls);
   return driver_run_tests ();
 }

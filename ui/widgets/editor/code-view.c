@@ -138,32 +138,35 @@ is_in_sight (WgCodeView *self, const GtkTextIter *line)
   return height > 0 && top >= visible.y && top + height <= visible.y + visible.height;
 }
 
-/* The text must hold still for someone who is typing in another line, and under a pointer that has just
- * clicked this one, for as long as that is in sight. */
 static gboolean
-must_hold_still (WgCodeView *self, const GtkTextIter *line)
+has_cursor (WgCodeView *self, const GtkTextIter *line)
 {
   GtkTextIter cursor;
   gtk_text_buffer_get_iter_at_mark (buffer_of (self), &cursor, gtk_text_buffer_get_insert (buffer_of (self)));
-  if (gtk_text_iter_get_line (&cursor) != gtk_text_iter_get_line (line))
-    return wg_code_view_is_typing (self);
-  return gtk_widget_is_focus (GTK_WIDGET (self)) && is_in_sight (self, line);
+  return gtk_widget_is_focus (GTK_WIDGET (self)) &&
+         gtk_text_iter_get_line (&cursor) == gtk_text_iter_get_line (line);
 }
 
+/* The text must hold still for someone who is typing in another line. */
 static void
 scroll_to_revealed (WgCodeView *self, gboolean is_measured)
 {
   GtkTextIter start;
   gtk_text_buffer_get_iter_at_mark (buffer_of (self), &start, self->revealed);
   /* A tab that has never been shown has no height yet, and would put the line at its very top. */
-  if (gtk_widget_get_height (GTK_WIDGET (self)) == 0 || must_hold_still (self, &start))
+  if (gtk_widget_get_height (GTK_WIDGET (self)) == 0 ||
+      (wg_code_view_is_typing (self) && !has_cursor (self, &start)))
     return;
+
+  /* Nor may it move under a pointer that has just clicked the line. It is still asked to scroll, by nothing,
+   * since that replaces an earlier scroll that may be waiting. */
+  double margin = has_cursor (self, &start) && is_in_sight (self, &start) ? 0 : REVEAL_MARGIN;
 
   /* A scroll to a mark waits while any line is unmeasured, and is forgotten if those on screen already have
    * been. One to an iterator is done at once, by the heights known so far. */
   if (is_measured)
-    gtk_text_view_scroll_to_iter (GTK_TEXT_VIEW (self), &start, REVEAL_MARGIN, FALSE, 0, 0);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), self->revealed, REVEAL_MARGIN, FALSE, 0, 0);
+    gtk_text_view_scroll_to_iter (GTK_TEXT_VIEW (self), &start, margin, FALSE, 0, 0);
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), self->revealed, margin, FALSE, 0, 0);
   /* Without a new layout, GTK may still scroll by the height of the previous text. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
@@ -237,9 +240,20 @@ highlight_before_drawing (WgCodeView *self)
   gtk_source_buffer_ensure_highlight (GTK_SOURCE_BUFFER (buffer_of (self)), &start, &end);
 }
 
+/* While a scroll is animated, GTK does not tell the scrollbar of a new height, nor does it afterwards.
+ * Setting the value ends the animation, and on_height_changed() starts another. */
+static void
+interrupt_scroll (WgCodeView *self, int32_t height)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
+  if (scroll != NULL && gtk_adjustment_get_page_size (scroll) != height)
+    gtk_adjustment_set_value (scroll, gtk_adjustment_get_value (scroll));
+}
+
 static void
 wg_code_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
+  interrupt_scroll (WG_CODE_VIEW (widget), height);
   highlight_before_drawing (WG_CODE_VIEW (widget));
   GTK_WIDGET_CLASS (wg_code_view_parent_class)->size_allocate (widget, width, height, baseline);
 }
