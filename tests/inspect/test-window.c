@@ -297,6 +297,9 @@ test_a_line_stays_in_sight_if_the_source_shrinks_as_it_scrolls (void)
   GtkPaned *column = GTK_PANED (driver_find (window, "code_column"));
   int32_t last = gtk_text_buffer_get_line_count (gtk_text_view_get_buffer (GTK_TEXT_VIEW (source)));
 
+  /* With animations on it plays by itself, and the source would follow. */
+  wg_playback_set_playing (get_playback (window), FALSE);
+  driver_settle (window);
   gtk_paned_set_position (column, 300);
   wg_code_view_reveal (WG_CODE_VIEW (source), last);
   WAIT_UNTIL (gtk_widget_get_height (source) < 300 && is_in_sight (window, last));
