@@ -217,10 +217,25 @@ find_constant (const WgAnalysis *self, uint32_t value)
   return input != NULL && input->kind == WG_INPUT_CONSTANT ? input : NULL;
 }
 
-/* A variable's address may be written out, or moved into a register first. */
+/* The constant that @op adds to an address, or NULL. */
+static const WgInput *
+find_addend (const WgAnalysis *self, const WgOp *op)
+{
+  gboolean adds = op != NULL && op->kind == WG_OP_COMPUTE && op->n_operands == 3 &&
+                  op->widths[0] == WG_WIDTH_64 && g_str_equal (op->instruction->opcode, "add");
+  return adds ? find_constant (self, op->call.slots[2]) : NULL;
+}
+
+/* A variable's address may be written out, or moved into a register first. A member's offset may be added in
+ * any number of steps. */
 static void *
 make_key (const WgAnalysis *self, uint32_t value, uint64_t offset)
 {
+  for (uint32_t i = 0; i < MAX_COPIES && find_addend (self, self->definitions[value]) != NULL; i++) {
+    offset += find_addend (self, self->definitions[value])->bits;
+    value = self->definitions[value]->call.slots[1];
+  }
+
   const WgInput *constant = find_constant (self, value);
   return GSIZE_TO_POINTER (constant != NULL ? constant->bits + offset
                                             : wg_signature_mix (self->signatures[value], offset));
