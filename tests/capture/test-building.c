@@ -76,6 +76,21 @@ test_a_missing_library_is_refused_before_the_start (void)
   g_assert_cmpint (command.status, ==, 2);
 }
 
+static void
+test_a_missing_call_in_a_kernel_is_refused_before_the_start (void)
+{
+  g_free (wg_test_write ("clear.cu",
+                         "#include <cstdio>\n__global__ void clear(int *p) { cudaMemsetAsync(p, 0, 4); }\n"
+                         "__host__ __device__ void unused(int *n) { cudaGetDeviceCount(n); }\n"
+                         "int main() { puts(\"started\"); clear<<<1, 1>>>(nullptr); }\n",
+                         -1));
+  g_auto (WgTestCommand) command =
+      run_script ("\"$W\" build -- nvcc -rdc=true clear.cu -o clear; \"$W\" exec ./clear");
+  g_assert_cmpstr (command.output, ==, "");
+  wg_assert_contains (command.errors, "these calls inside a kernel (cudaMemsetAsync)");
+  g_assert_cmpint (command.status, ==, 2);
+}
+
 /* CUB chooses its kernels by the first number. Old labs ask for an old dialect too. */
 static void
 test_a_kernel_tells_what_it_was_compiled_for (void)
@@ -134,5 +149,7 @@ main (int argc, char **argv)
   g_test_add_func ("/building/compiled-for", test_a_kernel_tells_what_it_was_compiled_for);
   g_test_add_func ("/building/folder", test_a_folders_build_does_not_run_its_program);
   g_test_add_func ("/building/status", test_the_status_is_the_commands);
+  g_test_add_func ("/building/missing-call-in-a-kernel",
+                   test_a_missing_call_in_a_kernel_is_refused_before_the_start);
   return g_test_run ();
 }

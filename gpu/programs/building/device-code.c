@@ -4,7 +4,9 @@
 #include "gpu/base/error.h"
 #include "gpu/base/text.h"
 #include "gpu/compile/log.h"
+#include "gpu/engine/sim/code/code.h"
 #include "gpu/programs/building/cache.h"
+#include "gpu/programs/building/lacking.h"
 #include "gpu/programs/building/object.h"
 
 #include <glib/gi18n.h>
@@ -76,6 +78,45 @@ assemble (WgBuild *self, Assembly *assembly, uint32_t max_registers, GError **er
   return FALSE;
 }
 
+/* With -rdc, a module also holds functions that no kernel calls. */
+static gboolean
+is_called_by_a_kernel (const WgPtxModule *module, const char *name)
+{
+  for (guint i = 0; i < module->functions->len; i++) {
+    const WgPtxFunction *entry = module->functions->pdata[i];
+    g_autoptr (WgReach) reach = entry->is_entry && entry->has_body ? wg_reach_new (module, entry) : NULL;
+    for (guint j = 0; reach != NULL && j < reach->functions->len; j++) {
+      const WgPtxFunction *function = reach->functions->pdata[j];
+      for (uint32_t k = 0; k < function->n_instructions; k++) {
+        if (wg_instruction_calls (&function->instructions[k], name))
+          return TRUE;
+      }
+    }
+  }
+  return FALSE;
+}
+
+/* A kernel that calls the runtime runs in the simulator even where there is a GPU. */
+static gboolean
+check_runtime_calls (const WgPtxModule *module, const char *name, GError **error)
+{
+  const GPtrArray *functions = module->functions;
+  g_autoptr (GPtrArray) lacking = g_ptr_array_new ();
+
+  for (guint i = 0; i < functions->len; i++) {
+    const WgPtxFunction *function = functions->pdata[i];
+    if (g_str_has_prefix (function->name, WG_DEVICE_RUNTIME_PREFIX) &&
+        wg_routine_find_builtin (function->name) == WG_ROUTINE_UNUSED &&
+        is_called_by_a_kernel (module, function->name))
+      g_ptr_array_add (lacking, (void *) function->name);
+  }
+  if (lacking->len == 0)
+    return TRUE;
+  g_autofree char *sentence = wg_describe_lacking_calls (lacking);
+  wg_set_error_at (error, WG_ERROR_UNSUPPORTED, name, 0, "%s", sentence);
+  return FALSE;
+}
+
 gboolean
 wg_build_link_device_code (WgBuild *self, const GArray *codes, GPtrArray *sources, const char *nvcc,
                            GCancellable *cancellable, GError **error)
@@ -111,5 +152,6 @@ wg_build_link_device_code (WgBuild *self, const GArray *codes, GPtrArray *source
       linked.debug_text == NULL ? NULL : wg_ptx_module_parse (linked.debug_text, sources, NULL);
   code->dwarf = code->debug_module == NULL ? NULL : wg_dwarf_read (code->debug_module);
   code->module = wg_ptx_module_parse (linked.text, sources, error);
-  return code->module != NULL;
+  return code->module != NULL &&
+         check_runtime_calls (code->module, ((const WgSourceFile *) sources->pdata[0])->name, error);
 }

@@ -2,6 +2,7 @@
 #include "gpu/programs/building/lacking.h"
 
 #include "gpu/programs/building/tool.h"
+#include "gpu/ptx/reach.h"
 
 #include <glib/gi18n.h>
 
@@ -28,6 +29,7 @@ static const struct {
   { "^cuda(Graphics|GL)", N_ ("CUDA’s calls for OpenGL and other graphics") },
   { "^cudaOccupancy\\w*Cluster", N_ ("clusters") },
   { "^cudaIpc", N_ ("memory that several processes share") },
+  { "^" WG_DEVICE_RUNTIME_PREFIX, N_ ("these calls inside a kernel") },
   { "^(__)?cuda[A-Z]", N_ ("this part of the CUDA runtime") },
   { "^cu(Init|Driver|Device|Ctx|Module|Library|Link|Mem|Array|Launch|Stream|Event|Func|Get|Graph|Occupancy|Tex|Surf|"
     "TensorMap|Pointer|Profiler)",
@@ -92,6 +94,7 @@ describe_family (GString *text, const char *family, const GPtrArray *calls)
                          count > MAX_NAMED_CALLS || ending == NULL ? -1 : ending - call);
   }
   g_string_append_c (text, ')');
+  g_string_replace (text, WG_DEVICE_RUNTIME_PREFIX, "cuda", 0);
 }
 
 char *

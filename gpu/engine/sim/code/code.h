@@ -291,6 +291,9 @@ typedef struct {
   GPtrArray *storage;
 } WgCode;
 
+/* What stands in for a function that has no body; WG_ROUTINE_UNUSED if nothing does. */
+WgRoutineKind wg_routine_find_builtin (const char *name);
+
 /* Fails with WG_ERROR_UNSUPPORTED, naming the instruction and its line. @layout must outlive the code. */
 WgCode *wg_code_new (const WgLayout *layout, GError **error);
 void wg_code_free (WgCode *self);

@@ -40,9 +40,8 @@ line_to_blame (const WgDecoder *self)
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->call_lines, self->flow->function));
 }
 
-/* What stands in for a function that has no body. */
-static WgRoutineKind
-find_builtin (const WgLaunch *launch, const char *name)
+WgRoutineKind
+wg_routine_find_builtin (const char *name)
 {
   static const struct {
     const char *name;
@@ -70,8 +69,7 @@ find_builtin (const WgLaunch *launch, const char *name)
     { WG_DEVICE_RUNTIME_PREFIX "GetErrorName", WG_ROUTINE_SUCCEED },
   };
   for (size_t i = 0; i < G_N_ELEMENTS (builtins); i++) {
-    if (g_str_equal (name, builtins[i].name) &&
-        (builtins[i].kind < WG_ROUTINE_MALLOC || launch->heap != NULL))
+    if (g_str_equal (name, builtins[i].name))
       return builtins[i].kind;
   }
   return WG_ROUTINE_UNUSED;
@@ -88,7 +86,10 @@ wg_decoder_want_function (WgDecoder *self, const WgPtxFunction *function)
   if (function->is_entry && function != launch->kernel->entry)
     return;
 
-  routine->kind = function->has_body ? WG_ROUTINE_CODE : find_builtin (launch, function->name);
+  WgRoutineKind builtin = wg_routine_find_builtin (function->name);
+  routine->kind = function->has_body                                    ? WG_ROUTINE_CODE
+                  : builtin < WG_ROUTINE_MALLOC || launch->heap != NULL ? builtin
+                                                                        : WG_ROUTINE_UNUSED;
   if (function->has_body) {
     g_ptr_array_add (self->wanted, (void *) function);
     g_hash_table_insert (self->call_lines, (void *) function, GUINT_TO_POINTER (line_to_blame (self)));
