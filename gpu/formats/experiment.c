@@ -125,6 +125,16 @@ wg_experiment_make_report (const WgExperiment *self, WgEngineKind engine, const 
   return report;
 }
 
+const WgConstant *
+wg_experiment_find_constant (const WgExperiment *self, const char *name)
+{
+  for (uint32_t i = 0; i < self->n_constants; i++) {
+    if (g_str_equal (self->constants[i].name, name))
+      return &self->constants[i];
+  }
+  return NULL;
+}
+
 uint32_t
 wg_experiment_find_buffer (const WgExperiment *self, const char *name)
 {

@@ -113,6 +113,8 @@ WgReport *wg_experiment_make_report (const WgExperiment *self, WgEngineKind engi
 WgExperiment *wg_experiment_load_reference (const WgExperiment *self, GError **error);
 /* The index of the buffer, or WG_NO_ARRAY. */
 uint32_t wg_experiment_find_buffer (const WgExperiment *self, const char *name);
+/* NULL if the header has none of that name. */
+const WgConstant *wg_experiment_find_constant (const WgExperiment *self, const char *name);
 WgExperiment *wg_experiment_ref (WgExperiment *self);
 void wg_experiment_unref (WgExperiment *self);
 

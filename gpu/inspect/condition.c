@@ -210,18 +210,16 @@ look_up_constant (const Parser *self, const char *name, WgOperand *value)
   } words[] = {
     { "false", 0 }, { "true", 1 }, { "NULL", 0 }, { "nullptr", 0 }, { "warpSize", WG_WARP_LANES }
   };
-  const WgExperiment *experiment = self->journal->debuggee->run->experiment;
+  const WgConstant *constant = wg_experiment_find_constant (self->journal->debuggee->run->experiment, name);
 
   for (size_t i = 0; i < G_N_ELEMENTS (words); i++) {
     if (g_str_equal (name, words[i].name))
       *value = wg_operand_from_whole (WG_ELEMENT_I32, words[i].value);
   }
-  for (uint32_t i = 0; i < experiment->n_constants; i++) {
-    int64_t number = experiment->constants[i].value;
-    if (g_str_equal (name, experiment->constants[i].name))
-      *value = wg_operand_from_whole (number == (int32_t) number ? WG_ELEMENT_I32 : WG_ELEMENT_I64,
-                                      (uint64_t) number);
-  }
+  if (constant != NULL)
+    *value =
+        wg_operand_from_whole (constant->value == (int32_t) constant->value ? WG_ELEMENT_I32 : WG_ELEMENT_I64,
+                               (uint64_t) constant->value);
   return value->is_defined;
 }
 

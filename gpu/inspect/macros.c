@@ -8,10 +8,8 @@
 static char *
 find_definition (const WgExperiment *experiment, const char *name)
 {
-  for (uint32_t i = 0; i < experiment->n_constants; i++) {
-    if (g_str_equal (experiment->constants[i].name, name))
-      return NULL;
-  }
+  if (wg_experiment_find_constant (experiment, name) != NULL)
+    return NULL;
 
   g_autofree char *pattern = g_strdup_printf (
       "^\\h*#\\h*(?:define\\h+%s\\h+(.*?)\\h*(?://|/\\*|$)|(?:undef|ifndef)\\h+%s\\b)", name, name);

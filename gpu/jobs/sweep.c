@@ -127,19 +127,10 @@ wg_sweep_add_axis (WgSweep *self, const char *text, GError **error)
 /* Planning */
 
 static gboolean
-has_constant (const WgExperiment *experiment, const char *name)
-{
-  for (uint32_t i = 0; i < experiment->n_constants; i++)
-    if (g_str_equal (experiment->constants[i].name, name))
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
 any_has_constant (const GPtrArray *experiments, const char *name)
 {
   for (guint i = 0; i < experiments->len; i++)
-    if (has_constant (experiments->pdata[i], name))
+    if (wg_experiment_find_constant (experiments->pdata[i], name) != NULL)
       return TRUE;
   return FALSE;
 }
@@ -182,7 +173,7 @@ static gboolean
 applies (const WgSweepAxis *axis, const WgExperiment *experiment)
 {
   for (guint i = 0; axis->names[i] != NULL; i++)
-    if (axis->kind != WG_SWEEP_CONSTANTS || has_constant (experiment, axis->names[i]))
+    if (axis->kind != WG_SWEEP_CONSTANTS || wg_experiment_find_constant (experiment, axis->names[i]) != NULL)
       return TRUE;
   return FALSE;
 }
